@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cairn/files.hpp>
+#include <cairn/store.hpp>

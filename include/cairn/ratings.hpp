@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cairn/scale.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cairn {
+
+/// Whole seconds since 1970-01-01 UTC.
+using Time = std::int64_t;
+
+/// Ids are non-empty UTF-8 of at most this many bytes, compared byte for byte.
+inline constexpr std::size_t max_id_bytes = 4096;
+inline constexpr std::size_t max_ratings_per_user = 4'000'000;
+
+/// For a repeated (user, item) the later arrival wins, unless both have times and its time is older.
+struct Rating {
+  std::string user;
+  std::string item;
+  double value = 1;
+  std::optional<Time> time = {};
+
+  bool operator==(const Rating&) const = default;
+};
+
+/// Changes that Store::write applies in order, all or none.
+class Batch {
+ public:
+  enum class Action : std::uint8_t { rate, put, unrate };
+  struct Change {
+    Action action;
+    Rating rating;
+  };
+
+  /// With no time, the rating always wins and is stamped when it is written.
+  Batch& rate(std::string_view user, std::string_view item, double value = 1,
+              std::optional<Time> time = {});
+  /// A row of a log, kept as given: with no time, it gets none.
+  Batch& put(Rating rating);
+  Batch& unrate(std::string_view user, std::string_view item);
+
+  [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
+
+ private:
+  std::vector<Change> changes_;
+};
+
+namespace storage {
+class StagedRatings;
+}
+
+/// Ratings gathered compactly in memory for one Store::load. Not for sharing between threads.
+class Bulk {
+ public:
+  /// With a scale, add() refuses values off it at once.
+  explicit Bulk(std::optional<Scale> scale = {});
+  Bulk(Bulk&&) noexcept;
+  Bulk& operator=(Bulk&&) noexcept;
+  Bulk(const Bulk&) = delete;
+  Bulk& operator=(const Bulk&) = delete;
+  ~Bulk();
+
+  /// Kept as given, like Batch::put. A refused row leaves the Bulk as it was.
+  void add(std::string_view user, std::string_view item, double value = 1,
+           std::optional<Time> time = {});
+  [[nodiscard]] std::uint64_t size() const;
+  /// The scale given, or else the first usual one that holds every value. Throws if none does.
+  [[nodiscard]] Scale scale() const;
+
+ private:
+  friend class Store;
+  std::unique_ptr<storage::StagedRatings> staged_;
+};
+
+struct LoadSummary {
+  std::uint64_t rows = 0;      ///< added + replaced + outdated
+  std::uint64_t added = 0;     ///< Rows for a (user, item) that had no rating.
+  std::uint64_t replaced = 0;  ///< Rows that took the place of a stored or earlier one.
+  std::uint64_t outdated = 0;  ///< Rows that lost to a rating with a later time.
+};
+
+}  // namespace cairn

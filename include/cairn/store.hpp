@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cairn/error.hpp>
+#include <cairn/query.hpp>
+#include <cairn/ratings.hpp>
+#include <cairn/scale.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace cairn {
+
+enum class OpenMode : std::uint8_t {
+  create_if_missing,  ///< Creating needs a scale, and a folder that is absent or empty.
+  must_exist,
+  read_only,  ///< Works beside a writer in another process, and sees the store as it was opened.
+};
+
+struct OpenOptions {
+  /// Refused if it differs from the stored one.
+  std::optional<Scale> scale = {};
+  OpenMode mode = OpenMode::create_if_missing;
+  /// Budget for cached nodes. A running query also holds the nodes it is reading.
+  std::size_t cache_bytes = std::size_t{512} << 20U;
+  /// For batches and bulk loads. 0 means one for each core.
+  std::size_t threads = 0;
+};
+
+/// Receives one list at a time, in id order, on the calling thread.
+template <class Entry>
+using ListVisitor = std::function<void(std::string_view id, const std::vector<Entry>& list)>;
+
+/// A folder of ratings that answers queries. Safe to share between threads.
+///
+/// A write is on disk, and in every later answer, when it returns. A query reads one committed state
+/// and never waits for a write. Ties rank by id, bytewise. Faults throw Error.
+class Store {
+ public:
+  static Store open(const std::filesystem::path& folder, const OpenOptions& options = {});
+  /// Whether the folder holds a store, sound or not.
+  static bool exists(const std::filesystem::path& folder);
+
+  Store(Store&&) noexcept;
+  Store& operator=(Store&&) noexcept;
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+  ~Store();
+
+  /// With no time, the rating always wins and is stamped now.
+  void rate(std::string_view user, std::string_view item, double value = 1,
+            std::optional<Time> time = {});
+  /// Returns whether there was such a rating.
+  bool unrate(std::string_view user, std::string_view item);
+  void write(const Batch& batch);
+  /// Adds many ratings at once, all or none. Far faster than batches.
+  LoadSummary load(Bulk ratings);
+
+  /// Items the target has not rated, best first. Popular items fill what neighbours cannot.
+  [[nodiscard]] std::vector<Pick> recommend(Target target, const ListOptions& options = {}) const;
+  /// The most similar users. Empty for an unknown one.
+  [[nodiscard]] std::vector<Neighbor> neighbors(Target target,
+                                                const ListOptions& options = {}) const;
+  [[nodiscard]] Estimate predict(Target target, std::string_view item, const Rule& rule = {}) const;
+  /// How the net finds neighbors(target, options).
+  [[nodiscard]] Trace trace(Target target, const ListOptions& options = {}) const;
+
+  /// Batches use every thread, and one state throughout.
+  void recommend_all(const ListOptions& options, const ListVisitor<Pick>& visit) const;
+  void neighbors_all(const ListOptions& options, const ListVisitor<Neighbor>& visit) const;
+  [[nodiscard]] std::vector<Estimate> predict(std::span<const Pair> pairs,
+                                              const Rule& rule = {}) const;
+
+  /// Ratings as given, sorted by user, then item.
+  [[nodiscard]] std::vector<Rating> ratings_by(std::string_view user) const;
+  [[nodiscard]] std::vector<Rating> ratings_of(std::string_view item) const;
+  void all_ratings(const ListVisitor<Rating>& visit) const;
+
+  /// A user or item is known while it has a rating.
+  [[nodiscard]] bool has_user(std::string_view user) const;
+  [[nodiscard]] bool has_item(std::string_view item) const;
+  [[nodiscard]] Scale scale() const;
+  [[nodiscard]] Stats stats() const;
+
+ private:
+  struct Parts;
+  explicit Store(std::unique_ptr<Parts> parts);
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace cairn
