@@ -5,18 +5,44 @@ project(cairn VERSION 0.1.0 LANGUAGES C CXX)
 option(CAIRN_CLI "Build the cairn command" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_TESTS "Build the tests" OFF)
 option(CAIRN_BENCH "Build cairn-bench" OFF)
+option(CAIRN_INSTALL "Install the library, its headers and its package" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_WERROR "Treat warnings as errors" OFF)
 
+include(GNUInstallDirs)
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(crn)
 add_subdirectory(storage)
 add_subdirectory(query)
+set(cairn_layers cairn_crn cairn_storage cairn_query)
 
 # One shared library, so that a program which links it needs none of its dependencies' packages.
 add_library(cairn SHARED)
 add_library(cairn::cairn ALIAS cairn)
-target_link_libraries(cairn PRIVATE cairn_crn cairn_storage cairn_query)
+target_link_libraries(cairn PRIVATE ${cairn_layers})
 target_compile_features(cairn PUBLIC cxx_std_20)
-target_include_directories(cairn PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(cairn PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# Before 1.0, a minor version may break the ABI.
+set_target_properties(cairn PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(CAIRN_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/tools/cli/CMakeLists.txt)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/tools/options/CMakeLists.txt)
+    add_subdirectory(tools/options)
+  endif()
+  add_subdirectory(tools/cli)
+endif()
+if(CAIRN_BENCH)
+  add_subdirectory(tools/bench)
+endif()
+if(CAIRN_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(CAIRN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

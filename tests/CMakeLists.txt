@@ -1,0 +1,27 @@
+find_package(doctest CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+
+add_executable(cairn_tests ${test_sources})
+cairn_target(cairn_tests)
+# The layers' objects, not the shared library, so that tests may reach below the public API.
+target_link_libraries(cairn_tests PRIVATE
+  ${cairn_layers} doctest::doctest absl::flat_hash_map Boost::headers CapnProto::capnp fmt::fmt
+  hwy::hwy RocksDB::rocksdb-shared Threads::Threads ZLIB::ZLIB)
+target_compile_definitions(cairn_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Tests take longer to compile than to run.
+target_compile_options(cairn_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
+if(TARGET cairn_cli)
+  add_dependencies(cairn_tests cairn_cli)
+  target_compile_definitions(cairn_tests PRIVATE CAIRN_BINARY="$<TARGET_FILE:cairn_cli>")
+endif()
+
+# One ctest entry a file, named by its path: `ctest -R query/`.
+list(FILTER test_sources INCLUDE REGEX "_test\\.cpp$")
+foreach(source IN LISTS test_sources)
+  string(REGEX REPLACE "_test\\.cpp$" "" name ${source})
+  add_test(NAME ${name} COMMAND cairn_tests --source-file=*tests/${source})
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
+endforeach()
