@@ -25,3 +25,10 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND cairn_tests --source-file=*tests/${source})
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
 endforeach()
+
+set(check_package ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh)
+if(CAIRN_INSTALL AND CAIRN_CLI)
+  add_test(NAME package/installed COMMAND ${check_package} installed ${PROJECT_BINARY_DIR})
+endif()
+# This builds the library a second time, so it runs only with `ctest -C slow`.
+add_test(NAME package/fetched COMMAND ${check_package} fetched CONFIGURATIONS slow)
