@@ -32,3 +32,9 @@ if(CAIRN_INSTALL AND CAIRN_CLI)
 endif()
 # This builds the library a second time, so it runs only with `ctest -C slow`.
 add_test(NAME package/fetched COMMAND ${check_package} fetched CONFIGURATIONS slow)
+
+# Every workload runs once, which also checks that Cairn and its rivals agree.
+if(CAIRN_BENCH)
+  add_test(NAME tools/bench COMMAND cairn_bench
+    --users 600 --items 300 --ratings 20000 --queries 50 --benchmark_min_time=0.001)
+endif()

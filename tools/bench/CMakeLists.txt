@@ -1,0 +1,10 @@
+find_package(benchmark CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+
+file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS *.cpp)
+
+add_executable(cairn_bench ${bench_sources})
+cairn_target(cairn_bench)
+set_target_properties(cairn_bench PROPERTIES OUTPUT_NAME cairn-bench)
+target_link_libraries(cairn_bench PRIVATE
+  cairn::cairn absl::flat_hash_map benchmark::benchmark CLI11::CLI11 fmt::fmt)

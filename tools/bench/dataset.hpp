@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cairn/store.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "tests/support/temp_folder.hpp"
+#include "tools/bench/generate.hpp"
+#include "tools/bench/table.hpp"
+
+namespace cairn::bench {
+
+struct Settings {
+  std::filesystem::path file;  ///< Empty for generated ratings.
+  Shape shape;
+  std::optional<Scale> scale;
+  std::size_t queries = 500;
+  std::size_t threads = 0;  ///< For imports and batches. Single queries use one.
+};
+
+/// The ratings that every workload runs on.
+class Dataset {
+ public:
+  explicit Dataset(Settings settings);
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const Store& store() const { return store_; }
+  [[nodiscard]] const Table& table() const { return table_; }
+  /// Positions in table().cases, drawn evenly and shuffled.
+  [[nodiscard]] const std::vector<std::uint32_t>& targets() const { return targets_; }
+
+  /// Imports the file into a new store.
+  [[nodiscard]] Store import_to(const std::filesystem::path& folder) const;
+
+ private:
+  test::TempFolder folder_;
+  Settings settings_;
+  Store store_;
+  Table table_;
+  std::vector<std::uint32_t> targets_;
+};
+
+}  // namespace cairn::bench

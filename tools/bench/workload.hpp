@@ -1,0 +1,41 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <functional>
+#include <string>
+
+#include "tools/bench/dataset.hpp"
+
+namespace cairn::bench {
+
+using Workload = std::function<void(benchmark::State&, const Dataset&)>;
+
+/// Names are "work/contender". Every rival is compared with the contender "cairn" of its work.
+/// Returns true, so that a file can add its workloads by initialising a constant.
+bool add_workload(std::string name, Workload run);
+/// Hands the workloads to Google Benchmark. The dataset must outlive the run.
+void register_workloads(const Dataset& data);
+
+/// Stops the compiler from skipping the work behind an answer.
+template <class Answer>
+void keep(Answer answer) {
+  benchmark::DoNotOptimize(answer);
+}
+
+/// Reports the time per query of a pass that makes `queries` of them, after one pass to warm up.
+template <class Pass>
+void time_passes(benchmark::State& state, std::size_t queries, Pass pass) {
+  pass();
+  while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(queries))) pass();
+}
+
+/// Reports the mean time of `ask`, giving every query the same weight.
+template <class Queries, class Ask>
+void time_each(benchmark::State& state, const Queries& queries, Ask ask) {
+  time_passes(state, queries.size(), [&] {
+    for (const auto& query : queries) keep(ask(query));
+  });
+}
+
+}  // namespace cairn::bench
