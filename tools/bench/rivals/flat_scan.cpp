@@ -7,9 +7,12 @@ namespace cairn::bench {
 
 FlatScan::FlatScan(const Table& table)
     : scale_(table.scale),
+      level_count_(static_cast<std::uint32_t>(scale_.levels())),
       totals_(totals_of(table)),
       starts_{0},
-      target_levels_(table.item_ids.size()) {
+      narrow_terms_(terms_table<NarrowSums>(level_count_)),
+      wide_terms_(terms_table<WideSums>(level_count_)),
+      target_rows_(table.item_ids.size()) {
   for (const Table::Case& row : table.cases) {
     items_.insert(items_.end(), row.items.begin(), row.items.end());
     levels_.insert(levels_.end(), row.levels.begin(), row.levels.end());
@@ -19,14 +22,15 @@ FlatScan::FlatScan(const Table& table)
 
 std::vector<Match> FlatScan::neighbors(std::uint32_t target, std::size_t k,
                                        std::optional<std::uint32_t> raters_of) {
-  std::ranges::fill(target_levels_, 0);
+  std::ranges::fill(target_rows_, 0);
   for (std::size_t i = starts_[target]; i < starts_[target + 1]; ++i) {
-    target_levels_[items_[i]] = levels_[i];
+    target_rows_[items_[i]] = static_cast<std::uint16_t>(levels_[i] * (level_count_ + 1));
   }
   BestMatches best(k, totals_[target]);
-  for (std::uint32_t user = 0; user < totals_.size(); ++user) {
-    if (user == target || (raters_of && level_of(user, *raters_of) == 0)) continue;
-    best.offer(user, compare(user), totals_[user]);
+  if (fits_narrow(starts_[target + 1] - starts_[target], level_count_)) {
+    scan(target, raters_of, narrow_terms_, best);
+  } else {
+    scan(target, raters_of, wide_terms_, best);
   }
   return std::move(best).sorted();
 }
@@ -51,21 +55,25 @@ std::uint8_t FlatScan::level_of(std::uint32_t user, std::uint32_t item) const {
   return levels_[starts_[user] + static_cast<std::size_t>(place - rated.begin())];
 }
 
-Sums<std::uint32_t> FlatScan::compare(std::uint32_t user) const {
-  Sums<std::uint32_t> sums;
-  // No branch: whether an item is shared cannot be predicted.
-  for (std::size_t i = starts_[user]; i < starts_[user + 1]; ++i) {
-    const std::uint32_t x = target_levels_[items_[i]];
-    const std::uint32_t shared = x != 0 ? 1 : 0;
-    const std::uint32_t y = levels_[i] * shared;
-    sums.n += shared;
-    sums.x += x;
-    sums.y += y;
-    sums.xx += x * x;
-    sums.yy += y * y;
-    sums.xy += x * y;
+template <class Sums>
+void FlatScan::scan(std::uint32_t target, std::optional<std::uint32_t> raters_of,
+                    const std::vector<Sums>& terms, BestMatches& best) const {
+  const auto terms_at = [&](std::size_t i) -> const Sums& {
+    return terms[std::size_t{target_rows_[items_[i]]} + levels_[i]];
+  };
+  for (std::uint32_t user = 0; user < totals_.size(); ++user) {
+    if (user == target || (raters_of && level_of(user, *raters_of) == 0)) continue;
+    // No branch on whether an item is shared, and two sums so that the additions overlap.
+    Sums even{};
+    Sums odd{};
+    std::size_t i = starts_[user];
+    for (; i + 1 < starts_[user + 1]; i += 2) {
+      even += terms_at(i);
+      odd += terms_at(i + 1);
+    }
+    if (i < starts_[user + 1]) even += terms_at(i);
+    best.offer(user, even + odd, totals_[user]);
   }
-  return sums;
 }
 
 }  // namespace cairn::bench

@@ -25,14 +25,20 @@ class FlatScan {
  private:
   /// 0 if the user has not rated the item.
   [[nodiscard]] std::uint8_t level_of(std::uint32_t user, std::uint32_t item) const;
-  [[nodiscard]] Sums<std::uint32_t> compare(std::uint32_t user) const;
+  template <class Sums>
+  void scan(std::uint32_t target, std::optional<std::uint32_t> raters_of,
+            const std::vector<Sums>& terms, BestMatches& best) const;
 
   Scale scale_;
+  std::uint32_t level_count_;
   std::vector<Totals> totals_;
   std::vector<std::size_t> starts_;  ///< Each case's place in items_ and levels_, then their end.
   std::vector<std::uint32_t> items_;
   std::vector<std::uint8_t> levels_;
-  std::vector<std::uint8_t> target_levels_;  ///< By item; 0 where unrated.
+  std::vector<NarrowSums> narrow_terms_;
+  std::vector<WideSums> wide_terms_;
+  std::vector<std::uint16_t>
+      target_rows_;  ///< By item: where the target's level starts in the terms.
 };
 
 }  // namespace cairn::bench

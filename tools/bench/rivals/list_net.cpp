@@ -1,6 +1,6 @@
 #include "tools/bench/rivals/list_net.hpp"
 
-#include <limits>
+#include <span>
 #include <utility>
 
 namespace cairn::bench {
@@ -10,8 +10,8 @@ ListNet::ListNet(const Table& table)
       levels_(static_cast<std::uint32_t>(table.scale.levels())),
       totals_(totals_of(table)),
       arcs_(table.item_ids.size() * levels_),
-      narrow_(table.cases.size()),
-      wide_(table.cases.size()) {
+      narrow_{terms_table<NarrowSums>(levels_), std::vector<NarrowSums>(table.cases.size())},
+      wide_{terms_table<WideSums>(levels_), std::vector<WideSums>(table.cases.size())} {
   for (std::uint32_t user = 0; user < table.cases.size(); ++user) {
     const Table::Case& row = table.cases[user];
     for (std::size_t i = 0; i < row.items.size(); ++i) {
@@ -21,33 +21,27 @@ ListNet::ListNet(const Table& table)
 }
 
 std::vector<Match> ListNet::neighbors(std::uint32_t target, std::size_t k) {
-  const std::size_t largest_sum = table_.cases[target].items.size() * levels_ * levels_;
-  return largest_sum <= std::numeric_limits<std::uint16_t>::max() ? search(target, k, narrow_)
-                                                                  : search(target, k, wide_);
+  return fits_narrow(table_.cases[target].items.size(), levels_) ? search(target, k, narrow_)
+                                                                 : search(target, k, wide_);
 }
 
-template <class Number>
+template <class Sums>
 std::vector<Match> ListNet::search(std::uint32_t target, std::size_t k,
-                                   std::vector<Activation<Number>>& activations) const {
-  const auto term = [](std::uint32_t value) { return static_cast<Number>(value); };
+                                   Activation<Sums>& activation) {
+  const std::span sums(activation.sums);
   const Table::Case& row = table_.cases[target];
   for (std::size_t i = 0; i < row.items.size(); ++i) {
-    const std::uint32_t x = row.levels[i];
     for (std::uint32_t y = 1; y <= levels_; ++y) {
-      const std::array<Number, 8> terms{1, term(x), term(y), term(x * x), term(y * y), term(x * y)};
-      for (const std::uint32_t user : arcs_[(row.items[i] * levels_) + y - 1]) {
-        auto& sums = activations[user].terms;
-        for (std::size_t lane = 0; lane < terms.size(); ++lane) sums[lane] += terms[lane];
-      }
+      const Sums terms = activation.terms[(row.levels[i] * (levels_ + 1)) + y];
+#pragma GCC unroll 4
+      for (const std::uint32_t user : arcs_[(row.items[i] * levels_) + y - 1]) sums[user] += terms;
     }
   }
 
   BestMatches best(k, totals_[target]);
-  for (std::uint32_t user = 0; user < activations.size(); ++user) {
-    const auto sums = std::exchange(activations[user], {}).terms;
-    if (sums[0] == 0 || user == target) continue;
-    best.offer(user, Sums<Number>{sums[0], sums[1], sums[2], sums[3], sums[4], sums[5]},
-               totals_[user]);
+  for (std::uint32_t user = 0; user < sums.size(); ++user) {
+    if (sums[user][0] != 0 && user != target) best.offer(user, sums[user], totals_[user]);
+    sums[user] = Sums{};
   }
   return std::move(best).sorted();
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -19,23 +18,21 @@ class ListNet {
   std::vector<Match> neighbors(std::uint32_t target, std::size_t k);
 
  private:
-  /// Padded to eight numbers, so that the compiler adds them as one vector.
-  template <class Number>
-  struct alignas(8 * sizeof(Number)) Activation {
-    std::array<Number, 8> terms = {};
+  template <class Sums>
+  struct Activation {
+    std::vector<Sums> terms;
+    std::vector<Sums> sums;  ///< By case, and zero between queries.
   };
 
-  template <class Number>
-  std::vector<Match> search(std::uint32_t target, std::size_t k,
-                            std::vector<Activation<Number>>& activations) const;
+  template <class Sums>
+  std::vector<Match> search(std::uint32_t target, std::size_t k, Activation<Sums>& activation);
 
   const Table& table_;
   std::uint32_t levels_;
   std::vector<Totals> totals_;
   std::vector<std::vector<std::uint32_t>> arcs_;  ///< By item, then level.
-  /// By case, and zero between queries. The narrow ones serve whenever they cannot overflow.
-  std::vector<Activation<std::uint16_t>> narrow_;
-  std::vector<Activation<std::uint32_t>> wide_;
+  Activation<NarrowSums> narrow_;
+  Activation<WideSums> wide_;
 };
 
 }  // namespace cairn::bench
