@@ -1,1 +1,87 @@
 #pragma once
+
+#include <cairn/store.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Rating files are delimited UTF-8 text, plain or gzip. The path "-" is standard input.
+// A row that cannot be read throws an Error that names the file, the line and the column.
+
+namespace cairn {
+
+inline constexpr std::size_t max_row_bytes = std::size_t{1} << 20U;
+
+enum class Column : std::uint8_t { skip, user, item, rating, time };
+
+/// Reads a list such as "-,user,item,rating", where "-" skips a column.
+std::vector<Column> parse_columns(std::string_view text);
+std::string_view name_of(Column column);
+/// Reads a number, or a word that Scale::value_of_label knows.
+double parse_value(std::string_view text, const Scale& scale);
+
+/// Whatever is left unset is recognised from a file's first row.
+struct FileFormat {
+  std::vector<Column> columns = {};  ///< By position. Any further columns are skipped.
+  std::string separator = {};
+  std::optional<bool> header = {};  ///< Whether the first row holds names.
+};
+
+/// How a file was read.
+struct FileSummary {
+  std::string name;
+  std::vector<Column> columns = {};
+  std::vector<std::string> header = {};  ///< Empty if there was none.
+  std::uint64_t rows = 0;
+};
+
+/// Its ids last only as long as the call that receives it.
+struct Row {
+  std::string_view user;
+  std::string_view item;
+  double value = 1;
+  std::optional<Time> time = {};
+};
+using RowVisitor = std::function<void(const Row&)>;
+
+/// Visits each row as soon as its line is complete, even on a slow pipe. A scale gives words their
+/// values and, unless it is unary, requires a rating column. If `visit` throws invalid_input, the
+/// message gains the row's place.
+FileSummary read_ratings(const std::filesystem::path& file, const RowVisitor& visit,
+                         const std::optional<Scale>& scale = {}, const FileFormat& format = {});
+/// After a fault, `bulk` keeps the rows that came before it.
+FileSummary read_ratings(const std::filesystem::path& file, Bulk& bulk,
+                         const std::optional<Scale>& scale = {}, const FileFormat& format = {});
+/// The user and item of each row, in order. Other columns are ignored.
+std::vector<Pair> read_pairs(const std::filesystem::path& file, const FileFormat& format = {});
+
+struct ImportSummary {
+  std::vector<FileSummary> files;
+  LoadSummary load;
+  Scale scale;
+  bool scale_inferred = false;
+};
+
+/// Loads every file or, after any fault, none.
+ImportSummary import_files(Store& store, std::span<const std::filesystem::path> files,
+                           const FileFormat& format = {});
+/// The same for a store that may not exist yet. It is created only once every file has been read,
+/// and takes Bulk::scale() if `options` names no scale.
+ImportSummary import_files(const std::filesystem::path& folder,
+                           std::span<const std::filesystem::path> files,
+                           const OpenOptions& options = {}, const FileFormat& format = {});
+
+/// Writes `user,item,rating,timestamp` rows that import reads back exactly. An id that a
+/// spreadsheet would run as a formula gains an apostrophe, which import takes off.
+void export_csv(const Store& store, std::ostream& out);
+void export_csv(std::span<const Rating> ratings, const Scale& scale, std::ostream& out);
+
+}  // namespace cairn

@@ -19,7 +19,8 @@ using Time = std::int64_t;
 inline constexpr std::size_t max_id_bytes = 4096;
 inline constexpr std::size_t max_ratings_per_user = 4'000'000;
 
-/// For a repeated (user, item) the later arrival wins, unless both have times and its time is older.
+/// For a repeated (user, item) the later arrival wins, unless both have times and its time is
+/// older.
 struct Rating {
   std::string user;
   std::string item;

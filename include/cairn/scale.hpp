@@ -8,7 +8,8 @@
 
 namespace cairn {
 
-/// The values a store accepts. Each maps to one of at most 255 evenly spaced levels, counted from 1.
+/// The values a store accepts. Each maps to one of at most 255 evenly spaced levels, counted
+/// from 1.
 class Scale {
  public:
   enum class Kind : std::uint8_t { interval, continuous, ordinal, binary, unary, counts };

@@ -39,8 +39,8 @@ using ListVisitor = std::function<void(std::string_view id, const std::vector<En
 
 /// A folder of ratings that answers queries. Safe to share between threads.
 ///
-/// A write is on disk, and in every later answer, when it returns. A query reads one committed state
-/// and never waits for a write. Ties rank by id, bytewise. Faults throw Error.
+/// A write is on disk, and in every later answer, when it returns. A query reads one committed
+/// state and never waits for a write. Ties rank by id, bytewise. Faults throw Error.
 class Store {
  public:
   static Store open(const std::filesystem::path& folder, const OpenOptions& options = {});

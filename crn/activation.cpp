@@ -1,0 +1,55 @@
+#include "crn/activation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace cairn::crn {
+namespace {
+
+// Someone who hated a film is not matched with its fans; but on counts, any play is some interest.
+float agreement(const Scale& scale, int x, int y) {
+  if (x == y) return 1;
+  const float closeness =
+      1 - (static_cast<float>(std::abs(x - y)) / static_cast<float>(scale.levels() - 1));
+  if (scale.kind() == Scale::Kind::counts) return std::max(closeness, 0.5F);
+  return 2 * std::abs(x - y) > scale.levels() - 1 ? 0 : closeness;
+}
+
+}  // namespace
+
+void activate(const Net& net, const TargetCase& target, std::vector<Activation>& activations) {
+  std::array<std::uint32_t, Scale::max_levels + 1> places{};
+  for (const Level level : target.arcs.levels) ++places[level];
+  std::exclusive_scan(places.begin(), places.begin() + net.scale().levels() + 1, places.begin(),
+                      0U);
+  activations.resize(target.arcs.size());
+  for (std::size_t i = 0; i < target.arcs.size(); ++i) {
+    const Level x = target.arcs.levels[i];
+    activations[places[x]++] = {&net.arcs(opposite(target.side), target.arcs.numbers[i]), x};
+  }
+}
+
+void propagate_agreement(const Net& net, Side side, std::span<const Activation> activations,
+                         Spread& spread) {
+  const Scale& scale = net.scale();
+  const auto cases = static_cast<float>(net.totals().known[side]);
+  const auto rarity = [&](std::size_t raters) {
+    return std::sqrt(std::log(1 + (cases / static_cast<float>(raters))));
+  };
+  spread.reset(scale, activations.size(), rarity(1));
+  std::array<float, Scale::max_levels + 1> by_level{};
+  Level table_x = 0;
+  for (const Activation& activation : activations) {
+    if (activation.x != table_x) {
+      table_x = activation.x;
+      for (int y = 1; y <= scale.levels(); ++y) {
+        by_level[static_cast<std::size_t>(y)] = agreement(scale, table_x, y);
+      }
+    }
+    spread.add(*activation.arcs, activation.weight * rarity(activation.arcs->size()),
+               by_level.data());
+  }
+}
+
+}  // namespace cairn::crn

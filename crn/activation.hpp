@@ -1,0 +1,59 @@
+#pragma once
+
+#include "crn/kernels/moments.hpp"
+#include "crn/kernels/spread.hpp"
+#include "crn/net.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace cairn::crn {
+
+/// The case that a query presents to the net.
+struct TargetCase {
+  Side side = Side::users;  ///< The side on which similar cases are sought.
+  std::optional<Number> self;
+  ArcList arcs;  ///< Its ratings of what the net knows.
+  Tally tally;   ///< Of all its ratings, known to the net or not.
+
+  void clear() {
+    side = Side::users;
+    self.reset();
+    arcs.resize(0);
+    tally = {};
+  }
+  void load(const Net& net, Side of, Number number) {
+    side = of;
+    self = number;
+    net.arcs(of, number).list(arcs);
+    tally = net.tally(of, number);
+  }
+};
+
+/// Stage 1, initial activation: lights the target's (item, X) entities, in order of X.
+void activate(const Net& net, const TargetCase& target, std::vector<Activation>& activations);
+
+/// Stage 2, similarity propagation, for agreement: gives every entity of the activated items the
+/// weight of its similarity arc from the lit one, times the rarity of the item.
+void propagate_agreement(const Net& net, Side side, std::span<const Activation> activations,
+                         Spread& spread);
+
+/// Stage 2 for the other similarities: the terms of an activated item's entity at level y.
+template <class T>
+struct Terms {
+  Terms(const Activation& activation, Level level) {
+    const auto centred = [&](Level raw) {
+      return static_cast<T>(raw - static_cast<T>(activation.centre));
+    };
+    weight = std::is_integral_v<T> ? 1 : static_cast<T>(activation.weight);
+    x = weight * centred(activation.x);
+    y = weight * centred(level);
+    xx = x * centred(activation.x);
+    yy = y * centred(level);
+    xy = x * centred(level);
+  }
+
+  T weight, x, y, xx, yy, xy;
+};
+
+}  // namespace cairn::crn

@@ -1,0 +1,236 @@
+#include "crn/kernels/finish.hpp"
+
+#include "crn/kernels/targets.hpp"
+
+#include <type_traits>
+
+#define HWY_TARGET_INCLUDE "crn/kernels/finish.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::crn::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Reals = hn::CappedTag<double, 8>;
+using Wholes = hn::Rebind<std::int32_t, Reals>;
+using Real = hn::Vec<Reals>;
+
+HWY_INLINE Real real(double value) { return hn::Set(Reals(), value); }
+HWY_INLINE Real real(std::int64_t value) { return real(static_cast<double>(value)); }
+HWY_INLINE Real load(const double* lanes) { return hn::Load(Reals(), lanes); }
+HWY_INLINE Real load(const std::int32_t* lanes) {
+  return hn::PromoteTo(Reals(), hn::Load(Wholes(), lanes));
+}
+
+struct Sums {
+  Real w, x, y, xx, yy, xy;
+};
+
+// A whole profile's count, ΣY and ΣY².
+struct Whole {
+  Real count, sum, squares;
+};
+
+// A centre is the fraction sum / count. Multiplying through by the count keeps integers exact.
+struct Centre {
+  Real sum, count;
+};
+
+HWY_INLINE Real centred_product(Real w, Real x, Real y, Real xy, Centre cx, Centre cy) {
+  const Real centred_x = hn::MulSub(cx.count, x, hn::Mul(w, cx.sum));
+  const Real centred_xy = hn::MulSub(cx.count, xy, hn::Mul(y, cx.sum));
+  return hn::MulSub(cy.count, centred_xy, hn::Mul(cy.sum, centred_x));
+}
+
+// Sums in doubles leave rounding noise where a variance is really zero.
+template <bool Exact>
+HWY_INLINE Real centred_square(Real w, Real x, Real xx, Centre centre) {
+  const Real square = centred_product(w, x, x, xx, centre, centre);
+  if constexpr (Exact) return square;
+  const Real noise = hn::Mul(hn::Mul(centre.count, centre.count), hn::MulAdd(w, real(256.0), xx));
+  return hn::IfThenElseZero(hn::Gt(square, hn::Mul(noise, real(1e-14))), square);
+}
+
+HWY_INLINE Real over_root(Real numerator, Real square) {
+  return hn::IfThenElseZero(hn::Gt(square, real(0.0)), hn::Div(numerator, hn::Sqrt(square)));
+}
+
+template <bool Exact>
+HWY_INLINE Real correlation(const Sums& s, Centre cx, Centre cy) {
+  return over_root(centred_product(s.w, s.x, s.y, s.xy, cx, cy),
+                   hn::Mul(centred_square<Exact>(s.w, s.x, s.xx, cx),
+                           centred_square<Exact>(s.w, s.y, s.yy, cy)));
+}
+
+template <Similarity Kind, bool Exact>
+HWY_INLINE Real similarity(const Sums& s, const Whole& target, const Whole& other, Centre zero) {
+  if constexpr (Kind == Similarity::pearson) {
+    return correlation<Exact>(s, {target.sum, target.count}, {other.sum, other.count});
+  } else if constexpr (Kind == Similarity::pearson_pairwise) {
+    return correlation<Exact>(s, {s.x, s.w}, {s.y, s.w});
+  } else if constexpr (Kind == Similarity::cosine) {
+    return correlation<Exact>(s, zero, zero);
+  } else {
+    static_assert(Kind == Similarity::cosine_full);
+    return over_root(centred_product(s.w, s.x, s.y, s.xy, zero, zero),
+                     hn::Mul(centred_square<false>(target.count, target.sum, target.squares, zero),
+                             centred_square<false>(other.count, other.sum, other.squares, zero)));
+  }
+}
+
+HWY_INLINE Real settle(Real value) {
+  const Real pivot = real(settling_pivot);
+  return hn::Sub(hn::Add(value, pivot), pivot);
+}
+
+template <Similarity Kind, class T>
+void finish_as(const Moments<T>& sums, std::size_t offset, const Formula& formula,
+               const CasePage page) {
+  constexpr bool exact = std::is_integral_v<T>;
+  const Reals d;
+  const Whole target{real(formula.target.count), real(formula.target.sum),
+                     real(formula.target.squares)};
+  const Centre zero{real(formula.zero), real(1.0)};
+  for (std::size_t i = 0; i < page.extent; i += hn::Lanes(d)) {
+    const std::size_t at = offset + i;
+    const Real n = load(&sums.n[at]);
+    const Sums s{exact ? n : load(&sums.weight[at]),
+                 load(&sums.x[at]),
+                 load(&sums.y[at]),
+                 load(&sums.xx[at]),
+                 load(&sums.yy[at]),
+                 load(&sums.xy[at])};
+    const Whole other{load(&page.tallies->counts[i]), load(&page.tallies->sums[i]),
+                      load(&page.tallies->squares[i])};
+    const Real value = settle(similarity<Kind, exact>(s, target, other, zero));
+    hn::Store(hn::IfThenElse(hn::Gt(n, real(0.0)), value, real(excluded)), d,
+              page.similarities + i);
+    if constexpr (exact) {
+      hn::Store(hn::Load(Wholes(), &sums.n[at]), Wholes(), page.common + i);
+    } else {
+      hn::Store(hn::DemoteTo(Wholes(), n), Wholes(), page.common + i);
+    }
+  }
+}
+
+template <class T>
+void finish_any(const Moments<T>& sums, std::size_t offset, const Formula& formula,
+                const CasePage& page) {
+  using enum Similarity;
+  switch (formula.similarity) {
+    case pearson:
+      return finish_as<pearson>(sums, offset, formula, page);
+    case pearson_pairwise:
+      return finish_as<pearson_pairwise>(sums, offset, formula, page);
+    case cosine:
+      return finish_as<cosine>(sums, offset, formula, page);
+    case cosine_full:
+      return finish_as<cosine_full>(sums, offset, formula, page);
+    case agreement:
+      break;  // It is one weighted sum, and damp() finishes it.
+  }
+}
+
+void finish_exact(const Moments<std::int32_t>& sums, std::size_t offset, const Formula& formula,
+                  const CasePage& page) {
+  finish_any(sums, offset, formula, page);
+}
+
+void finish_weighted(const Moments<double>& sums, std::size_t offset, const Formula& formula,
+                     const CasePage& page) {
+  finish_any(sums, offset, formula, page);
+}
+
+void modify(const Modifiers modifiers, const std::int32_t* common, std::span<double> similarities) {
+  const Reals d;
+  for (std::size_t i = 0; i < similarities.size(); i += hn::Lanes(d)) {
+    const Real plain = load(&similarities[i]);
+    const Real n = load(common + i);
+    Real value = plain;
+    if (modifiers.shrink > 0)
+      value = hn::Mul(value, hn::Div(n, hn::Add(n, real(modifiers.shrink))));
+    hn::Store(hn::IfThenElse(hn::Eq(plain, real(excluded)), plain, value), d, &similarities[i]);
+  }
+}
+
+template <class T>
+void damp_as(const std::uint32_t* sums, const TallyPage& tallies, const Damping damping,
+             std::span<T> scores) {
+  const hn::CappedTag<T, 64 / sizeof(T)> out;
+  const hn::Rebind<float, decltype(out)> d;
+  const hn::RebindToSigned<decltype(d)> whole;
+  const auto factor = hn::Set(d, static_cast<float>(damping.factor));
+  const auto offset = hn::Set(d, static_cast<float>(damping.offset));
+  const auto power = hn::Set(d, static_cast<float>(-damping.power));
+  const bool by_root = damping.power == 0.5;
+  for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
+    const auto sum =
+        hn::ConvertTo(d, hn::Load(whole, reinterpret_cast<const std::int32_t*>(sums + i)));
+    const auto reached = hn::Gt(sum, hn::Zero(d));
+    auto score = hn::Set(d, static_cast<float>(excluded));
+    if (!hn::AllFalse(d, reached)) {
+      const auto size = hn::Add(hn::ConvertTo(d, hn::Load(whole, &tallies.counts[i])), offset);
+      const auto damped = by_root ? hn::Div(sum, hn::Sqrt(size))
+                                  : hn::Mul(sum, hn::Exp(d, hn::Mul(power, hn::Log(d, size))));
+      score = hn::IfThenElse(reached, hn::Mul(damped, factor), score);
+    }
+    if constexpr (std::is_same_v<T, float>) {
+      hn::Store(score, out, &scores[i]);
+    } else {
+      hn::Store(hn::PromoteTo(out, score), out, &scores[i]);
+    }
+  }
+}
+
+void damp_floats(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+                 std::span<float> scores) {
+  damp_as(sums, tallies, damping, scores);
+}
+
+void damp_doubles(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+                  std::span<double> scores) {
+  damp_as(sums, tallies, damping, scores);
+}
+
+}  // namespace cairn::crn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cairn::crn {
+
+HWY_EXPORT(finish_exact);
+HWY_EXPORT(finish_weighted);
+HWY_EXPORT(modify);
+HWY_EXPORT(damp_floats);
+HWY_EXPORT(damp_doubles);
+
+void finish(const Moments<std::int32_t>& sums, std::size_t offset, const Formula& formula,
+            const CasePage& page) {
+  HWY_DYNAMIC_DISPATCH(finish_exact)(sums, offset, formula, page);
+}
+
+void finish(const Moments<double>& sums, std::size_t offset, const Formula& formula,
+            const CasePage& page) {
+  HWY_DYNAMIC_DISPATCH(finish_weighted)(sums, offset, formula, page);
+}
+
+void modify(const Modifiers& modifiers, const std::int32_t* common,
+            std::span<double> similarities) {
+  if (modifiers != Modifiers{}) HWY_DYNAMIC_DISPATCH(modify)(modifiers, common, similarities);
+}
+
+void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+          std::span<float> scores) {
+  HWY_DYNAMIC_DISPATCH(damp_floats)(sums, tallies, damping, scores);
+}
+
+void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+          std::span<double> scores) {
+  HWY_DYNAMIC_DISPATCH(damp_doubles)(sums, tallies, damping, scores);
+}
+
+}  // namespace cairn::crn
+#endif

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "crn/kernels/moments.hpp"
+#include "crn/tallies.hpp"
+
+#include <cairn/query.hpp>
+
+#include <limits>
+
+namespace cairn::crn {
+
+/// The score of whatever must not be chosen, such as a case with nothing in common.
+inline constexpr double excluded = -std::numeric_limits<double>::infinity();
+
+/// Adding this and taking it away rounds to a multiple of 2⁻³⁶, so that scores which are equal on
+/// paper tie, and rank by id, whatever order they were summed in.
+inline constexpr double settling_pivot = 0x1.8p16;
+inline double settled(double score) { return (score + settling_pivot) - settling_pivot; }
+
+/// Applied in this order. The defaults change nothing.
+struct Modifiers {
+  double shrink = 0;
+  double amplify = 1;
+  double significance = 0;
+
+  bool operator==(const Modifiers&) const = default;
+};
+
+/// What turns sums into a similarity.
+struct Formula {
+  Similarity similarity = Similarity::pearson;
+  Tally target;
+  double zero = 0;  ///< The level that the value 0 has, for formulas on raw values.
+  double step = 1;  ///< The value of one level.
+};
+
+/// Part of a page of cases, from its start. Every array has `extent` entries, in whole groups.
+struct CasePage {
+  const TallyPage* tallies;
+  std::size_t extent;
+  double* similarities;
+  std::int32_t* common;
+};
+
+/// Finishes the sums that start at `offset` into similarities and counts.
+void finish(const Moments<std::int32_t>& sums, std::size_t offset, const Formula& formula,
+            const CasePage& page);
+void finish(const Moments<double>& sums, std::size_t offset, const Formula& formula,
+            const CasePage& page);
+
+void modify(const Modifiers& modifiers, const std::int32_t* common, std::span<double> similarities);
+
+/// Scales a sum by factor × (count + offset)^−power, which holds back what has many arcs.
+struct Damping {
+  double factor = 1;
+  double offset = 0;
+  double power = 0;
+};
+
+/// Damps one page's sums. A sum of zero becomes `excluded`.
+void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+          std::span<float> scores);
+void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+          std::span<double> scores);
+
+}  // namespace cairn::crn

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "crn/arcs.hpp"
+#include "crn/names.hpp"
+#include "crn/tallies.hpp"
+
+#include <cairn/scale.hpp>
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+namespace cairn::crn {
+
+/// One thread's view of one state of the net. References stay valid until release().
+class Net {
+ public:
+  Net() = default;
+  Net(const Net&) = delete;
+  Net& operator=(const Net&) = delete;
+  Net(Net&&) = delete;
+  Net& operator=(Net&&) = delete;
+  virtual ~Net() = default;
+
+  [[nodiscard]] virtual const Scale& scale() const = 0;
+  [[nodiscard]] virtual const Totals& totals() const = 0;
+  /// Unique to this state within the process, so that derived values can be remembered under it.
+  [[nodiscard]] virtual std::uint64_t serial() const = 0;
+  /// Another view of the same state, for another thread.
+  [[nodiscard]] virtual std::unique_ptr<Net> fork() const = 0;
+  /// Lets the cache drop the nodes read so far. Long jobs call it between queries.
+  virtual void release() const {}
+
+  /// The number of a user or item that has a rating.
+  [[nodiscard]] virtual std::optional<Number> find(Side side, std::string_view id) const = 0;
+  [[nodiscard]] virtual const Arcs& arcs(Side side, Number number) const = 0;
+  [[nodiscard]] virtual const TallyPage& tally_page(Side side, Number page) const = 0;
+  [[nodiscard]] virtual const NamePage& name_page(Side side, Number page) const = 0;
+
+  [[nodiscard]] Number limit(Side side) const { return totals().limit[side]; }
+  [[nodiscard]] Tally tally(Side side, Number number) const {
+    return tally_page(side, number / TallyPage::size).at(number);
+  }
+  [[nodiscard]] std::string_view name(Side side, Number number) const {
+    return name_page(side, number / NamePage::size).name(number);
+  }
+};
+
+inline std::uint64_t new_serial() {
+  static std::atomic<std::uint64_t> last;
+  return ++last;
+}
+
+}  // namespace cairn::crn

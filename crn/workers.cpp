@@ -1,0 +1,87 @@
+#include "crn/workers.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace cairn::crn {
+namespace {
+
+// Outlives for_each, so the caller never waits for a helper that has not started.
+class Job {
+ public:
+  Job(std::size_t count, const std::function<void(std::size_t)>& task)
+      : count_(count), task_(&task) {}
+
+  void work() {
+    std::unique_lock lock(mutex_);
+    while (next_ < count_ && !failure_) {
+      const std::size_t index = next_++;
+      ++running_;
+      lock.unlock();
+      std::exception_ptr failure;
+      try {
+        (*task_)(index);
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      lock.lock();
+      --running_;
+      if (!failure_) failure_ = std::move(failure);
+    }
+    if (running_ == 0) idle_.notify_all();
+  }
+
+  void finish() {
+    std::unique_lock lock(mutex_);
+    idle_.wait(lock, [&] { return running_ == 0; });
+    next_ = count_;
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable idle_;
+  std::size_t count_;
+  const std::function<void(std::size_t)>* task_;
+  std::size_t next_ = 0;
+  std::size_t running_ = 0;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+struct Workers::Pool {
+  std::once_flag started;
+  std::unique_ptr<boost::asio::thread_pool> threads;
+};
+
+Workers::Workers(std::size_t threads)
+    : threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())),
+      pool_(std::make_unique<Pool>()) {}
+
+Workers::~Workers() = default;
+
+void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& task) const {
+  if (threads_ == 1 || count <= 1) {
+    for (std::size_t index = 0; index < count; ++index) task(index);
+    return;
+  }
+  std::call_once(pool_->started, [&] {
+    pool_->threads = std::make_unique<boost::asio::thread_pool>(threads_ - 1);
+  });
+  const auto job = std::make_shared<Job>(count, task);
+  for (std::size_t helper = 1; helper < std::min(threads_, count); ++helper) {
+    boost::asio::post(*pool_->threads, [job] { job->work(); });
+  }
+  job->work();
+  job->finish();
+}
+
+}  // namespace cairn::crn

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "query/plan.hpp"
+#include "query/workspace.hpp"
+
+namespace cairn::query {
+
+/// Shows how the net finds the target's `count` neighbours.
+Trace trace(const crn::Net& net, Workspace& work, Target target, const Plan& plan,
+            std::size_t count);
+
+}  // namespace cairn::query

@@ -1,0 +1,12 @@
+set(CAPNPC_OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
+capnp_generate_cpp(schema_sources schema_headers schema.capnp)
+set_source_files_properties(${schema_sources} PROPERTIES COMPILE_OPTIONS -w)
+
+add_library(cairn_storage OBJECT
+  batch.cpp bulk_load.cpp checks.cpp database.cpp delta.cpp engine.cpp folder.cpp merging.cpp
+  node_cache.cpp records.cpp rocks.cpp scale_inference.cpp staged_ratings.cpp state.cpp
+  stored_net.cpp table_set.cpp transaction.cpp ${schema_sources})
+cairn_target(cairn_storage)
+target_include_directories(cairn_storage SYSTEM PRIVATE ${CAPNPC_OUTPUT_DIR})
+target_link_libraries(cairn_storage PUBLIC cairn_crn PRIVATE CapnProto::capnp RocksDB::rocksdb-shared)

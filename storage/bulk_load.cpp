@@ -1,0 +1,185 @@
+#include "storage/bulk_load.hpp"
+
+#include "storage/checks.hpp"
+#include "storage/delta.hpp"
+#include "storage/table_set.hpp"
+
+#include <numeric>
+
+namespace cairn::storage {
+namespace {
+
+constexpr std::uint64_t most_rows_per_share = 1'000'000;
+
+// Whole blocks of users, which one thread turns into records.
+struct Share {
+  Number first_user = 0;
+  Number end_user = 0;
+  RowLog rows;
+};
+
+class BulkLoad {
+ public:
+  BulkLoad(Database& database, const State& state, StagedRatings& staged)
+      : state_(&state), staged_(&staged), ledger_(state.ledger), tables_(database) {}
+
+  void run(const crn::Workers& workers) {
+    TableSet::Part names(tables_);
+    for (const Side side : crn::both_sides) number_ids(side, names);
+    deal_rows(workers.threads());
+    std::atomic<std::size_t> next = 0;
+    workers.for_each(workers.threads(), [&](std::size_t) {
+      crn::Buffer<Edit> edits;
+      for (std::size_t i = next++; i < shares_.size(); i = next++) encode_share(shares_[i], edits);
+    });
+    encode_commit(names, ledger_);
+    names.finish();
+    tables_.commit(workers);
+  }
+
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const LoadSummary& summary() const { return summary_; }
+
+ private:
+  void number_ids(Side side, RecordSink& sink) {
+    const StagedRatings::Ids& ids = staged_->ids[side];
+    std::vector<std::pair<Number, const std::string*>> order;
+    order.reserve(ids.rows.size());
+    for (const auto& [id, staged] : ids.numbers) order.emplace_back(staged, &id);
+    std::ranges::sort(order);
+    // Popular items side by side make cases dense, and so quick to propagate.
+    if (side == Side::items) {
+      std::ranges::stable_sort(order, std::greater(),
+                               [&](const auto& id) { return ids.rows[id.first]; });
+    }
+    const Number first_new = ledger_.totals.limit[side];
+    std::vector<Naming> namings;
+    numbers_[side].resize(order.size());
+    for (const auto& [staged, id] : order) {
+      auto number = first_new > 0 ? state_->find(side, *id) : std::nullopt;
+      if (!number) {
+        number = take_number(side, ledger_.totals.limit[side]);
+        namings.push_back({*number, *id});
+      }
+      numbers_[side][staged] = *number;
+    }
+    ledger_.totals.known[side] += static_cast<Number>(namings.size());
+    encode_namings(sink, side, namings, first_new);
+  }
+
+  void deal_rows(std::size_t threads) {
+    rows_by_user_.resize(ledger_.totals.limit.users);
+    for (std::size_t staged = 0; staged < numbers_.users.size(); ++staged) {
+      rows_by_user_[numbers_.users[staged]] = staged_->ids.users.rows[staged];
+    }
+    const std::uint64_t enough =
+        std::min(most_rows_per_share, staged_->rows.size() / (2 * threads));
+    std::vector<RowLog*> log_of_block;
+    std::uint64_t rows = 0;
+    for (Number first = 0; first < rows_by_user_.size(); first += crn::block_size) {
+      if (shares_.empty() || rows > enough) {
+        shares_.emplace_back().first_user = first;
+        rows = 0;
+      }
+      const Number end = std::min(first + crn::block_size, ledger_.totals.limit.users);
+      shares_.back().end_user = end;
+      rows = std::accumulate(&rows_by_user_[first], rows_by_user_.data() + end, rows);
+      log_of_block.push_back(&shares_.back().rows);
+    }
+    staged_->rows.drain([&](Number user, Number item, double value, Time time) {
+      const Number number = numbers_.users[user];
+      log_of_block[number / crn::block_size]->push_back(number, numbers_.items[item], value, time);
+    });
+  }
+
+  void encode_share(Share& share, crn::Buffer<Edit>& edits) {
+    const Scale& scale = state_->scale;
+    const auto counts = std::span(rows_by_user_).first(share.end_user).subspan(share.first_user);
+    std::vector<std::size_t> ends(counts.size());
+    std::exclusive_scan(counts.begin(), counts.end(), ends.begin(), std::size_t{0});
+    LoadSummary summary{.rows = share.rows.size()};
+    edits.resize(share.rows.size());
+    double last_value = scale.low();
+    int level = 1;
+    share.rows.drain([&](Number user, Number item, double value, Time time) {
+      if (value != last_value) level = checked_level(scale, last_value = value);
+      edits[ends[user - share.first_user]++] = {user, item, 0, Held::of(scale, level, value, time)};
+    });
+    std::size_t settled = 0;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      if (counts[i] == 0) continue;
+      settled += settle({&edits[ends[i] - counts[i]], counts[i]}, &edits[settled], summary);
+    }
+
+    const Delta delta({edits.data(), settled});
+    TableSet::Part part(tables_);
+    delta.encode_into(part, scale, state_->ledger.totals.limit);
+    part.finish();
+    const std::lock_guard lock(mutex_);
+    delta.add_to(ledger_);
+    summary_ = {summary_.rows + summary.rows, summary_.added + summary.added,
+                summary_.replaced + summary.replaced, summary_.outdated + summary.outdated};
+  }
+
+  // Resolves one user's rows, in order of arrival, against each other and the stored case.
+  std::size_t settle(std::span<const Edit> arrived, Edit* out, LoadSummary& summary) const {
+    const std::vector<Edit> rows(arrived.begin(), arrived.end());
+    const Number user = rows.front().user;
+    crn::Buffer<std::uint64_t> order(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      order[i] = (std::uint64_t{rows[i].item} << 32U) | i;
+    sort_keys(order);
+    const Links stored =
+        user < state_->ledger.totals.limit.users ? state_->read_case(user) : Links();
+    std::uint64_t size = stored.size();
+    std::size_t written = 0;
+    for (const std::uint64_t key : order) {
+      const Edit& row = rows[static_cast<Number>(key)];
+      const bool repeated = written > 0 && out[written - 1].item == row.item;
+      const Held held = repeated ? out[written - 1].after : stored.find(row.item);
+      if (held.outlasts(row.after.time)) {
+        ++summary.outdated;
+        continue;
+      }
+      ++(held.level == 0 ? summary.added : summary.replaced);
+      size += held.level == 0 ? 1 : 0;
+      if (!repeated) out[written++] = {user, row.item, held.level, {}};
+      out[written - 1].after = row.after;
+    }
+    if (size > max_ratings_per_user) check_case_size(id_of(user), size);
+    return written;
+  }
+
+  [[nodiscard]] std::string_view id_of(Number user) const {
+    return std::ranges::find_if(
+               staged_->ids.users.numbers,
+               [&](const auto& entry) { return numbers_.users[entry.second] == user; })
+        ->first;
+  }
+
+  const State* state_;
+  StagedRatings* staged_;
+  crn::PerSide<std::vector<Number>> numbers_;  // The store's, by staged number.
+  std::vector<std::uint32_t> rows_by_user_;
+  std::deque<Share> shares_;
+  std::mutex mutex_;
+  Ledger ledger_;
+  LoadSummary summary_;
+  TableSet tables_;
+};
+
+}  // namespace
+
+LoadSummary bulk_load(const std::shared_ptr<Database>& database, NodeCache& cache,
+                      StagedRatings& staged, const crn::Workers& workers) {
+  if (staged.rows.size() == 0) return {};
+  const auto state = cache.current();
+  BulkLoad load(*database, *state, staged);
+  load.run(workers);
+  NodeCache::Update update(cache, std::make_shared<State>(database, state->scale, load.ledger()));
+  update.drop_everything();
+  update.publish();
+  return load.summary();
+}
+
+}  // namespace cairn::storage

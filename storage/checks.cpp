@@ -1,0 +1,72 @@
+#include "storage/checks.hpp"
+
+#include "storage/records.hpp"
+
+#include <cairn/error.hpp>
+
+#include <fmt/format.h>
+#include <boost/locale/utf.hpp>
+
+namespace cairn::storage {
+namespace {
+
+// Years 1 to 9999.
+constexpr Time earliest_time = -62'135'596'800;
+constexpr Time latest_time = 253'402'300'799;
+constexpr Number most_numbers = Number{1} << 31U;
+
+[[noreturn]] void refuse(const std::string& message) {
+  throw Error(ErrorKind::invalid_input, message);
+}
+
+std::string_view noun(Side side) { return side == Side::users ? "user" : "item"; }
+
+}  // namespace
+
+void check_id(Side side, std::string_view id) {
+  namespace utf = boost::locale::utf;
+  if (id.empty()) refuse(fmt::format("the {} id is empty", noun(side)));
+  if (id.size() > max_id_bytes) {
+    refuse(fmt::format("the {} id has {} bytes; the limit is {}", noun(side), id.size(),
+                       max_id_bytes));
+  }
+  for (const char* next = id.data(); next != id.data() + id.size();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, id.data() + id.size()))) {
+      refuse(fmt::format("the {} id is not UTF-8", noun(side)));
+    }
+  }
+}
+
+Time checked_time(std::optional<Time> time) {
+  if (time && (*time < earliest_time || *time > latest_time)) {
+    refuse(
+        fmt::format("the time {} is not in the years 1 to 9999; times are epoch seconds", *time));
+  }
+  return time.value_or(no_time);
+}
+
+void check_finite(double value) {
+  if (!std::isfinite(value)) refuse(fmt::format("the rating {} is not a finite number", value));
+}
+
+int checked_level(const Scale& scale, double value) {
+  if (const auto level = scale.level_of(value)) return *level;
+  check_finite(value);
+  refuse(fmt::format("the rating {} is off the scale {}", value, scale.to_string()));
+}
+
+void check_case_size(std::string_view user, std::uint64_t ratings) {
+  if (ratings > max_ratings_per_user) {
+    refuse(fmt::format("user '{}' would have more than the limit of {} ratings", user,
+                       max_ratings_per_user));
+  }
+}
+
+Number take_number(Side side, Number& limit) {
+  if (limit >= most_numbers) {
+    refuse(fmt::format("a store can take at most {} {}s over its life", most_numbers, noun(side)));
+  }
+  return limit++;
+}
+
+}  // namespace cairn::storage

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cairn/ratings.hpp>
+
+#include "storage/keys.hpp"
+
+/// What a rating must satisfy to be stored. Each throws ErrorKind::invalid_input with the cause.
+namespace cairn::storage {
+
+void check_id(Side side, std::string_view id);
+/// The time to store, which is no_time for none.
+Time checked_time(std::optional<Time> time);
+void check_finite(double value);
+int checked_level(const Scale& scale, double value);
+void check_case_size(std::string_view user, std::uint64_t ratings);
+/// Hands out the next number.
+Number take_number(Side side, Number& limit);
+
+}  // namespace cairn::storage

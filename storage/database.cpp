@@ -1,0 +1,159 @@
+#include "storage/database.hpp"
+
+#include "storage/rocks.hpp"
+
+#include <rocksdb/sst_file_writer.h>
+
+#include <chrono>
+#include <thread>
+
+namespace cairn::storage {
+namespace {
+
+template <class Target, class... Handle>
+rocksdb::Status apply(Target& target, Operation operation, std::string_view key,
+                      std::string_view value, Handle... handle) {
+  if (operation == Operation::put) return target.Put(handle..., key, value);
+  if (operation == Operation::merge) return target.Merge(handle..., key, value);
+  return target.Delete(handle..., key);
+}
+
+// The least key above all that start with the prefix, or empty if there is none.
+std::string after_prefix(std::string_view prefix) {
+  std::string bound(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
+  if (!bound.empty()) bound.back() = static_cast<char>(bound.back() + 1);
+  return bound;
+}
+
+}  // namespace
+
+Database::Database(std::filesystem::path folder, Access access, rocksdb::Env* env)
+    : folder_(std::move(folder)), access_(access) {
+  rocksdb::DBOptions options = database_options(env);
+  options.create_if_missing = options.create_missing_column_families = access == Access::create;
+#if ROCKSDB_MAJOR >= 10
+  std::unique_ptr<rocksdb::DB> db;
+#else
+  rocksdb::DB* db = nullptr;
+#endif
+  // A secondary writes only its log, and there is none, so its own folder is never made.
+  check(access == Access::read
+            ? rocksdb::DB::OpenAsSecondary(options, folder_, folder_, family_descriptors(),
+                                           &handles_, &db)
+            : rocksdb::DB::Open(options, folder_, family_descriptors(), &handles_, &db),
+        "open the store");
+  db_ = std::unique_ptr<rocksdb::DB>(std::move(db));  // NOLINT(*-move-const-arg)
+}
+
+Database::~Database() {
+  if (access_ != Access::read) settle();
+  for (rocksdb::ColumnFamilyHandle* family : handles_) db_->DestroyColumnFamilyHandle(family);
+}
+
+// Closing cancels compaction, so a run of short-lived writers would pile up tables. A failure here
+// loses nothing: the log still holds every write.
+void Database::settle() {
+  using namespace std::chrono_literals;
+  if (!db_->Flush({}, handles_).ok()) return;
+  const auto is_zero = [&](const std::string& property) {
+    std::uint64_t value = 0;
+    return !db_->GetAggregatedIntProperty(property, &value) || value == 0;
+  };
+  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  std::size_t idle_polls = 0;
+  // A compaction that was only just scheduled is not yet running, so look more than once.
+  while (idle_polls < 3 && std::chrono::steady_clock::now() < deadline) {
+    const bool idle = is_zero(rocksdb::DB::Properties::kNumRunningCompactions);
+    if (idle && is_zero(rocksdb::DB::Properties::kCompactionPending)) return;
+    idle_polls = idle ? idle_polls + 1 : 0;
+    std::this_thread::sleep_for(500us);
+  }
+}
+
+void Database::flush() { check(db_->Flush({}, handles_), "write the store's tables"); }
+
+void Database::ingest(std::span<const TableFile> files) {
+  std::vector<rocksdb::IngestExternalFileArg> families;
+  for (const TableFile& file : files) {
+    auto family = std::ranges::find(families, handle(file.family),
+                                    &rocksdb::IngestExternalFileArg::column_family);
+    if (family == families.end()) {
+      family = families.emplace(family);
+      family->column_family = handle(file.family);
+      family->options.move_files = true;
+      // Writing it into the file would leave bytes that no checksum covers.
+      family->options.write_global_seqno = false;
+    }
+    family->external_files.push_back(file.path);
+  }
+  flush();
+  check(db_->IngestExternalFiles(families), "add the new tables");
+}
+
+Snapshot::Snapshot(std::shared_ptr<Database> database) : database_(std::move(database)) {
+  // A secondary has no snapshots, and needs none: it never moves.
+  if (database_->access_ != Database::Access::read) snapshot_ = database_->db_->GetSnapshot();
+}
+
+Snapshot::~Snapshot() {
+  if (snapshot_ != nullptr) database_->db_->ReleaseSnapshot(snapshot_);
+}
+
+bool Snapshot::get(Family family, std::string_view key, std::string& value) const {
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot_;
+  options.fill_cache = family == Family::ids || family == Family::items;
+  const rocksdb::Status status =
+      database_->db_->Get(options, database_->handle(family), key, &value);
+  if (status.IsNotFound()) return false;
+  check(status, "read the store");
+  return true;
+}
+
+void Snapshot::scan(Family family, std::string_view prefix, const Visitor& visit) const {
+  const std::string bound = after_prefix(prefix);
+  const rocksdb::Slice bound_slice(bound);
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot_;
+  options.fill_cache = false;
+  if (!bound.empty()) options.iterate_upper_bound = &bound_slice;
+  const std::unique_ptr<rocksdb::Iterator> cursor(
+      database_->db_->NewIterator(options, database_->handle(family)));
+  for (cursor->Seek(prefix); cursor->Valid(); cursor->Next()) {
+    visit(cursor->key().ToStringView(), cursor->value().ToStringView());
+  }
+  check(cursor->status(), "read the store");
+}
+
+RecordBatch::RecordBatch(Database& database)
+    : database_(&database), batch_(std::make_unique<rocksdb::WriteBatch>()) {}
+
+RecordBatch::~RecordBatch() = default;
+
+void RecordBatch::add(Family family, Operation operation, std::string key, std::string value) {
+  check(apply(*batch_, operation, key, value, database_->handle(family)), "prepare a write");
+}
+
+void RecordBatch::commit(bool sync) {
+  rocksdb::WriteOptions options;
+  options.sync = sync;
+  check(database_->db_->Write(options, batch_.get()), "write to the store");
+}
+
+TableWriter::TableWriter(const Database& database, const TableFile& file) {
+  rocksdb::ColumnFamilyHandle* const family = database.handle(file.family);
+  writer_ = std::make_unique<rocksdb::SstFileWriter>(
+      rocksdb::EnvOptions(database.db_->GetDBOptions()), database.db_->GetOptions(family), family,
+      /*invalidate_page_cache=*/false);
+  check(writer_->Open(file.path), "write a table");
+}
+
+TableWriter::~TableWriter() = default;
+
+void TableWriter::add(Operation operation, std::string_view key, std::string_view value) {
+  check(apply(*writer_, operation, key, value), "write a table");
+}
+
+void TableWriter::finish() { check(writer_->Finish(), "write a table"); }
+
+}  // namespace cairn::storage

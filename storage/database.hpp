@@ -1,0 +1,140 @@
+#pragma once
+
+#include "storage/keys.hpp"
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace rocksdb {
+class ColumnFamilyHandle;
+class DB;
+class Env;
+class Snapshot;
+class SstFileWriter;
+class WriteBatch;
+}  // namespace rocksdb
+
+namespace cairn::storage {
+
+enum class Operation : std::uint8_t { put, merge, erase };
+
+class RecordSink {
+ public:
+  RecordSink() = default;
+  RecordSink(const RecordSink&) = delete;
+  RecordSink& operator=(const RecordSink&) = delete;
+  RecordSink(RecordSink&&) = delete;
+  RecordSink& operator=(RecordSink&&) = delete;
+  virtual ~RecordSink() = default;
+
+  virtual void add(Family family, Operation operation, std::string key, std::string value) = 0;
+};
+
+struct TableFile {
+  Family family;
+  std::filesystem::path path;
+};
+
+/// A store's RocksDB, with faults turned into Error.
+class Database {
+ public:
+  enum class Access : std::uint8_t { create, write, read };
+
+  /// `env` lets tests put a file system of their own underneath; null is the real one.
+  Database(std::filesystem::path folder, Access access, rocksdb::Env* env);
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  Database(Database&&) = delete;
+  Database& operator=(Database&&) = delete;
+  ~Database();
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// Adds table files to every family in one atomic, synced step.
+  void ingest(std::span<const TableFile> files);
+  /// Moves the log into tables, so that the next open has nothing to replay.
+  void flush();
+
+ private:
+  friend class Snapshot;
+  friend class RecordBatch;
+  friend class TableWriter;
+
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* handle(Family family) const {
+    return handles_[static_cast<std::size_t>(family)];
+  }
+  void settle();
+
+  std::filesystem::path folder_;
+  Access access_;
+  std::unique_ptr<rocksdb::DB> db_;
+  std::vector<rocksdb::ColumnFamilyHandle*> handles_;
+};
+
+/// The records as they stood when it was made.
+class Snapshot {
+ public:
+  using Visitor = std::function<void(std::string_view key, std::string_view value)>;
+
+  explicit Snapshot(std::shared_ptr<Database> database);
+  Snapshot(const Snapshot&) = delete;
+  Snapshot& operator=(const Snapshot&) = delete;
+  Snapshot(Snapshot&&) = delete;
+  Snapshot& operator=(Snapshot&&) = delete;
+  ~Snapshot();
+
+  bool get(Family family, std::string_view key, std::string& value) const;
+  /// Decodes into `record`, which is left alone if the key is absent.
+  template <class Record>
+  bool read(Family family, std::string_view key, Record& record) const {
+    std::string value;
+    if (!get(family, key, value)) return false;
+    decode(value, record);
+    return true;
+  }
+  /// Visits the keys that start with `prefix`, in order.
+  void scan(Family family, std::string_view prefix, const Visitor& visit) const;
+
+ private:
+  std::shared_ptr<Database> database_;
+  const rocksdb::Snapshot* snapshot_ = nullptr;
+};
+
+/// Records that commit() writes all or none.
+class RecordBatch final : public RecordSink {
+ public:
+  explicit RecordBatch(Database& database);
+  RecordBatch(const RecordBatch&) = delete;
+  RecordBatch& operator=(const RecordBatch&) = delete;
+  RecordBatch(RecordBatch&&) = delete;
+  RecordBatch& operator=(RecordBatch&&) = delete;
+  ~RecordBatch() override;
+
+  void add(Family family, Operation operation, std::string key, std::string value) override;
+  void commit(bool sync);
+
+ private:
+  Database* database_;
+  std::unique_ptr<rocksdb::WriteBatch> batch_;
+};
+
+/// Writes one table file for Database::ingest. Keys must rise.
+class TableWriter {
+ public:
+  TableWriter(const Database& database, const TableFile& file);
+  TableWriter(const TableWriter&) = delete;
+  TableWriter& operator=(const TableWriter&) = delete;
+  TableWriter(TableWriter&&) = delete;
+  TableWriter& operator=(TableWriter&&) = delete;
+  ~TableWriter();
+
+  void add(Operation operation, std::string_view key, std::string_view value);
+  void finish();
+
+ private:
+  std::unique_ptr<rocksdb::SstFileWriter> writer_;
+};
+
+}  // namespace cairn::storage

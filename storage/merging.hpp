@@ -1,0 +1,13 @@
+#pragma once
+
+#include "storage/keys.hpp"
+
+#include <span>
+
+namespace cairn::storage {
+
+/// Combines a family's records and operands, oldest first. If `whole`, nothing lies beneath them,
+/// so removals have done their work and are dropped.
+std::string merge_records(Family family, std::span<const std::string_view> parts, bool whole);
+
+}  // namespace cairn::storage

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cairn/scale.hpp>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <limits>
+
+namespace cairn::storage {
+
+/// What is known of a file's values, in bounded memory, to choose a scale from.
+class ValueCensus {
+ public:
+  /// `value` is finite.
+  void add(double value);
+  /// The first usual scale that holds every value. Throws, with a histogram, if there is none.
+  [[nodiscard]] Scale infer() const;
+
+ private:
+  [[nodiscard]] bool fits(const Scale& scale) const;
+  [[nodiscard]] bool looks_like_counts() const;
+  [[nodiscard]] std::string histogram() const;
+
+  boost::unordered_flat_map<double, std::uint64_t> counts_;  // Of the first distinct values.
+  std::uint64_t total_ = 0;
+  std::uint64_t fractional_ = 0;
+  double low_ = std::numeric_limits<double>::max();
+  double high_ = std::numeric_limits<double>::lowest();
+};
+
+}  // namespace cairn::storage

@@ -1,0 +1,60 @@
+#include "storage/staged_ratings.hpp"
+
+#include "storage/checks.hpp"
+
+namespace cairn {
+namespace storage {
+
+void StagedRatings::add(std::string_view user, std::string_view item, double value,
+                        std::optional<Time> time) {
+  constexpr Number unseen = UINT32_MAX;
+  const auto look_up = [&](Side side, std::string_view id) {
+    const auto found = ids[side].numbers.find(id);
+    if (found != ids[side].numbers.end()) return found->second;
+    check_id(side, id);
+    return unseen;
+  };
+  const auto count_row = [&](Side side, std::string_view id, Number number) {
+    if (number == unseen) {
+      auto limit = static_cast<Number>(ids[side].rows.size());
+      number = take_number(side, limit);
+      ids[side].numbers.emplace(id, number);
+      ids[side].rows.push_back(0);
+    }
+    ++ids[side].rows[number];
+    return number;
+  };
+
+  // Everything is checked before anything changes.
+  const bool same_user = user == last_user_ && !user.empty();
+  const Number user_number = same_user ? last_user_number_ : look_up(Side::users, user);
+  const Number item_number = look_up(Side::items, item);
+  const Time stored_time = checked_time(time);
+  if (scale_) {
+    checked_level(*scale_, value);
+  } else {
+    check_finite(value);
+    census_.add(value);
+  }
+  last_user_number_ = count_row(Side::users, user, user_number);
+  if (!same_user) last_user_ = user;
+  rows.push_back(last_user_number_, count_row(Side::items, item, item_number), value, stored_time);
+}
+
+}  // namespace storage
+
+Bulk::Bulk(std::optional<Scale> scale)
+    : staged_(std::make_unique<storage::StagedRatings>(std::move(scale))) {}
+Bulk::Bulk(Bulk&&) noexcept = default;
+Bulk& Bulk::operator=(Bulk&&) noexcept = default;
+Bulk::~Bulk() = default;
+
+void Bulk::add(std::string_view user, std::string_view item, double value,
+               std::optional<Time> time) {
+  staged_->add(user, item, value, time);
+}
+
+std::uint64_t Bulk::size() const { return staged_->rows.size(); }
+Scale Bulk::scale() const { return staged_->scale(); }
+
+}  // namespace cairn

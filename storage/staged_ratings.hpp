@@ -1,0 +1,33 @@
+#pragma once
+
+#include "storage/id_map.hpp"
+#include "storage/row_log.hpp"
+#include "storage/scale_inference.hpp"
+
+namespace cairn::storage {
+
+/// What a Bulk holds. Its numbers are its own, in order of first arrival.
+class StagedRatings {
+ public:
+  struct Ids {
+    IdMap numbers;
+    std::vector<std::uint32_t> rows;  ///< By number.
+  };
+
+  explicit StagedRatings(std::optional<Scale> scale) : scale_(std::move(scale)) {}
+
+  void add(std::string_view user, std::string_view item, double value, std::optional<Time> time);
+  [[nodiscard]] Scale scale() const { return scale_ ? *scale_ : census_.infer(); }
+
+  crn::PerSide<Ids> ids;
+  RowLog rows;
+
+ private:
+  std::optional<Scale> scale_;
+  ValueCensus census_;
+  // Files are often grouped by user.
+  std::string last_user_;
+  Number last_user_number_ = 0;
+};
+
+}  // namespace cairn::storage

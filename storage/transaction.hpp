@@ -1,0 +1,48 @@
+#pragma once
+
+#include "storage/delta.hpp"
+#include "storage/id_map.hpp"
+#include "storage/stored_net.hpp"
+
+namespace cairn::storage {
+
+/// What the writer remembers between commits, so that a write need not read its user's whole case.
+struct WriterMemory {
+  crn::PerSide<IdMap> numbers;
+  boost::unordered_flat_map<Number, Links> cases;          ///< As first read.
+  boost::unordered_flat_map<std::uint64_t, Held> changed;  ///< Since then, by user and item.
+  std::size_t bytes = 0;
+};
+
+/// Settles changes, in order of arrival, into one commit.
+///
+/// It writes to the WriterMemory as it goes, so that must be emptied if it does not commit.
+class Transaction {
+ public:
+  Transaction(std::shared_ptr<Database> database, NodeCache& cache, WriterMemory& memory);
+
+  /// Returns how many of the changes had an effect.
+  std::size_t apply(const Batch& batch);
+  /// Writes every family in one batch, then patches the cache.
+  void commit(bool sync);
+
+ private:
+  std::optional<Number> find(Side side, std::string_view id);
+  Number find_or_add(Side side, std::string_view id);
+  Held held(Number user, Number item);
+  bool rate(const Rating& rating, Time time, bool always_wins);
+  bool unrate(const Rating& rating);
+  void set(Number user, Number item, const Held& before, const Held& after);
+  std::vector<Edit> settled_edits() const;
+  std::vector<Naming> namings(Side side, std::span<const Edit> edits);
+
+  std::shared_ptr<Database> database_;
+  NodeCache* cache_;
+  WriterMemory* memory_;
+  StoredNet net_;
+  Ledger ledger_;
+  crn::PerSide<std::vector<std::string>> new_ids_;
+  boost::unordered_flat_map<std::uint64_t, Edit> edits_;
+};
+
+}  // namespace cairn::storage
