@@ -14,8 +14,9 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(crn)
 add_subdirectory(storage)
+add_subdirectory(storage/files)
 add_subdirectory(query)
-set(cairn_layers cairn_crn cairn_storage cairn_query)
+set(cairn_layers cairn_crn cairn_storage cairn_files cairn_query)
 
 # One shared library, so that a program which links it needs none of its dependencies' packages.
 add_library(cairn SHARED)
@@ -30,10 +31,8 @@ set_target_properties(cairn PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-if(CAIRN_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/tools/cli/CMakeLists.txt)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/tools/options/CMakeLists.txt)
-    add_subdirectory(tools/options)
-  endif()
+if(CAIRN_CLI)
+  add_subdirectory(tools/options)
   add_subdirectory(tools/cli)
 endif()
 if(CAIRN_BENCH)

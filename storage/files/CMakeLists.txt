@@ -1,0 +1,13 @@
+find_package(FastFloat CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+# libcsv ships neither a CMake package nor a pkg-config file.
+find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(LIBCSV_LIBRARY csv REQUIRED)
+
+add_library(cairn_files OBJECT
+  byte_source.cpp cells.cpp columns.cpp csv_writer.cpp line_reader.cpp record_reader.cpp
+  row_reader.cpp)
+cairn_target(cairn_files)
+target_include_directories(cairn_files SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
+target_link_libraries(cairn_files PRIVATE
+  absl::strings Boost::headers FastFloat::fast_float fmt::fmt ZLIB::ZLIB ${LIBCSV_LIBRARY})

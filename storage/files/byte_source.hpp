@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace cairn::files {
+
+/// The bytes of a file or of standard input ("-"), unpacked if they are gzip.
+class ByteSource {
+ public:
+  explicit ByteSource(const std::filesystem::path& file);
+  ByteSource(ByteSource&&) = delete;
+  ByteSource& operator=(ByteSource&&) = delete;
+  ByteSource(const ByteSource&) = delete;
+  ByteSource& operator=(const ByteSource&) = delete;
+  ~ByteSource();
+
+  /// Waits for some bytes, never for all of them. Returns 0 at the end.
+  std::size_t read(std::span<char> into);
+  /// What messages call the input.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  struct Gzip;
+
+  std::size_t read_raw(std::span<char> into);
+  std::size_t read_first(std::span<char> into);
+  std::size_t read_gzip(std::span<char> into);
+
+  std::string name_;
+  int descriptor_;
+  bool started_ = false;
+  bool ended_ = false;
+  std::unique_ptr<Gzip> gzip_;
+};
+
+}  // namespace cairn::files

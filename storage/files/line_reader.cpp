@@ -1,0 +1,42 @@
+#include "storage/files/line_reader.hpp"
+
+#include <cairn/files.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace cairn::files {
+namespace {
+
+// Small enough to be parsed while it is still in the CPU's cache.
+constexpr std::size_t read_bytes = std::size_t{128} << 10U;
+
+}  // namespace
+
+LineReader::LineReader(const std::filesystem::path& file)
+    : bytes_(file), buffer_(max_row_bytes + read_bytes) {}
+
+std::optional<std::string_view> LineReader::next() {
+  std::size_t size = 0;
+  while (size < unread_.size() || (size <= max_row_bytes && refill())) {
+    const char byte = unread_[size++];
+    if (byte == '\n' || byte == '\r') break;
+  }
+  if (size == 0) return {};
+
+  const std::string_view line = unread_.substr(0, size);
+  unread_.remove_prefix(size);
+  if (!after_return_ || line != "\n") ++number_;
+  after_return_ = line.back() == '\r';
+  return line;
+}
+
+bool LineReader::refill() {
+  const std::size_t kept = unread_.size();
+  if (unread_.data() != buffer_.data()) std::ranges::copy(unread_, buffer_.begin());
+  const std::size_t added = bytes_.read(std::span(buffer_).subspan(kept, read_bytes));
+  unread_ = {buffer_.data(), kept + added};
+  return added > 0;
+}
+
+}  // namespace cairn::files

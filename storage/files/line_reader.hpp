@@ -1,0 +1,38 @@
+#pragma once
+
+#include "storage/files/byte_source.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cairn::files {
+
+/// Cuts bytes into lines that end in LF, CRLF or CR.
+class LineReader {
+ public:
+  explicit LineReader(const std::filesystem::path& file);
+
+  /// The next line with its one ending byte, valid until the next call. The LF of a CRLF comes as
+  /// a line of its own with the same number, so that a slow pipe is never waited on for it.
+  /// A line longer than max_row_bytes may be cut short, but is still longer than that.
+  std::optional<std::string_view> next();
+  /// Of the last line returned, from 1.
+  [[nodiscard]] std::uint64_t number() const { return number_; }
+  [[nodiscard]] const std::string& name() const { return bytes_.name(); }
+
+ private:
+  bool refill();
+
+  ByteSource bytes_;
+  std::vector<char> buffer_;
+  std::string_view unread_;
+  std::uint64_t number_ = 0;
+  bool after_return_ = false;
+};
+
+}  // namespace cairn::files

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cairn/error.hpp>
+
+#include "storage/files/line_reader.hpp"
+
+#include <csv.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cairn::files {
+
+using Fields = std::span<const std::string_view>;
+
+/// Cuts lines into fields, dropping quotes, the spaces around fields, and rows with nothing in
+/// them.
+class RecordReader {
+ public:
+  /// An empty separator is recognised from the first line.
+  RecordReader(const std::filesystem::path& file, std::string separator);
+  RecordReader(RecordReader&&) = delete;
+  RecordReader& operator=(RecordReader&&) = delete;
+  RecordReader(const RecordReader&) = delete;
+  RecordReader& operator=(const RecordReader&) = delete;
+  ~RecordReader();
+
+  /// Moves to the next record. False at the end.
+  bool next();
+  /// Valid until next().
+  [[nodiscard]] Fields fields() const { return fields_; }
+  [[nodiscard]] const std::string& name() const { return lines_.name(); }
+  /// An error that names the file and the line on which this record began.
+  [[nodiscard]] Error fault(std::string_view message) const;
+
+ private:
+  /// False if a field opens with a quote, which needs split_quoted.
+  bool split_in_place(std::string_view line);
+  void split_quoted(std::string_view first_line);
+
+  LineReader lines_;
+  std::string separator_;
+  std::uint64_t line_ = 0;
+  std::vector<std::string_view> fields_;
+  csv_parser parser_ = {};
+  std::string unquoted_;
+};
+
+}  // namespace cairn::files

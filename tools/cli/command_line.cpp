@@ -1,0 +1,72 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include "tools/cli/command_line.hpp"
+
+#include "tools/cli/console.hpp"
+
+#include <fmt/format.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+#include <sstream>
+
+namespace cairn::cli {
+namespace {
+
+void declare(const Parameter& parameter, CLI::App& parser) {
+  using enum Parameter::Kind;
+  const auto& [name, help, kind, value_name] = parameter;
+  if (kind == flag || kind == toggle) {
+    parser.add_flag(kind == flag ? name : fmt::format("{},!--no-{}", name, name.substr(2)), help);
+    return;
+  }
+  CLI::Option* option = parser.add_option(name)->description(help)->type_name(value_name);
+  option->required(kind != optional);
+  if (kind == repeated) option->expected(1, -1)->allow_extra_args();
+}
+
+Arguments collect(const Command& command, const CLI::App& parser) {
+  Arguments arguments;
+  for (const Parameter& parameter : command.parameters) {
+    const auto& texts = parser.get_option(parameter.name)->results();
+    if (!texts.empty()) arguments.set(parameter.name, texts);
+  }
+  return arguments;
+}
+
+std::string explain(const CLI::ParseError& error, const CLI::App& app) {
+  if (!app.get_subcommands().empty()) return error.what();
+  if (app.remaining().empty()) return "a command is required";
+  return fmt::format("\"{}\" is not a command", app.remaining().front());
+}
+
+}  // namespace
+
+void dispatch(std::span<const Command> commands, int argc, const char* const* argv) {
+  CLI::App app("Cairn keeps ratings and recommends from them.", "cairn");
+  app.set_version_flag("--version", "cairn " CAIRN_VERSION);
+  app.require_subcommand(1);
+  for (const Command& command : commands) {
+    CLI::App* parser = app.add_subcommand(command.name, command.summary)->group("Commands");
+    for (const Parameter& parameter : command.parameters) declare(parameter, *parser);
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream answer;
+    app.exit(request, answer);
+    print(answer.str());
+    return;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(explain(error, app));
+  }
+
+  const CLI::App& parser = *app.get_subcommands().front();
+  const Command& command = *std::ranges::find(commands, parser.get_name(), &Command::name);
+  command.run(collect(command, parser));
+}
+
+}  // namespace cairn::cli

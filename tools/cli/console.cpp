@@ -1,0 +1,70 @@
+#include "tools/cli/console.hpp"
+
+#include "tools/cli/escape.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <ostream>
+#include <streambuf>
+#include <string>
+#include <system_error>
+
+namespace cairn::cli {
+namespace {
+
+class PrintBuffer : public std::streambuf {
+ protected:
+  std::streamsize xsputn(const char* bytes, std::streamsize size) override {
+    const std::string_view text(bytes, static_cast<std::size_t>(size));
+    if (on_terminal_) {
+      print(printable_lines(text));
+    } else {
+      print(text);
+    }
+    return size;
+  }
+
+ private:
+  bool on_terminal_ = ::isatty(STDOUT_FILENO) == 1;
+};
+
+}  // namespace
+
+void prepare_console() {
+  std::signal(SIGPIPE, SIG_IGN);
+  // A closed stream's number would go to one of the store's files, and our output with it.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    const int unusable = stream == STDIN_FILENO ? O_WRONLY : O_RDONLY;
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", unusable);
+  }
+}
+
+void print(std::string_view text) {
+  while (!text.empty()) {
+    const auto written = ::write(STDOUT_FILENO, text.data(), text.size());
+    if (written >= 0) {
+      text.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EPIPE) {
+      throw ReaderGone();
+    } else if (errno != EINTR) {
+      throw std::system_error(errno, std::generic_category(), "cannot write standard output");
+    }
+  }
+}
+
+void print_stream(const std::function<void(std::ostream&)>& write) {
+  PrintBuffer buffer;
+  std::ostream stream(&buffer);
+  stream.exceptions(std::ios::badbit);
+  write(stream);
+}
+
+void note(std::string_view message) {
+  std::fputs(("cairn: " + printable_lines(message) + "\n").c_str(), stderr);
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,97 @@
+// import and export.
+
+#include "tools/cli/console.hpp"
+#include "tools/cli/escape.hpp"
+#include "tools/cli/groups.hpp"
+#include "tools/cli/target.hpp"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+namespace cairn::cli {
+namespace {
+
+std::string describe(const FileSummary& file) {
+  std::string text = fmt::format("{}: {} rows", file.name, file.rows);
+  if (file.header.empty()) text += ", no header";
+  for (std::size_t at = 0; at < file.columns.size(); ++at) {
+    if (file.columns[at] == Column::skip) continue;
+    text += fmt::format(", {} from ", name_of(file.columns[at]));
+    text += file.header.empty() ? fmt::format("column {}", at + 1)
+                                : fmt::format("\"{}\"", printable(file.header[at]));
+  }
+  return text;
+}
+
+void import_ratings(const Arguments& arguments) {
+  const Style style = style_of(arguments);
+  const auto& names = arguments.texts("FILE");
+  const std::vector<std::filesystem::path> files(names.begin(), names.end());
+  const ImportSummary summary =
+      import_files(arguments.text("STORE"), files,
+                   open_options(arguments, OpenMode::create_if_missing), format_of(arguments));
+
+  const std::string scale = summary.scale.to_string();
+  for (const FileSummary& file : summary.files) note(describe(file));
+  if (summary.scale_inferred) note(fmt::format("inferred the scale {}", scale));
+  const LoadSummary& load = summary.load;
+  Results results(style, {"rows", "added", "replaced", "outdated", "scale"});
+  results.add({load.rows, load.added, load.replaced, load.outdated, scale});
+  results.flush();
+}
+
+/// The ratings of --user or --item, or nothing if all are wanted.
+std::optional<std::vector<Rating>> chosen_ratings(const Arguments& arguments, const Store& store) {
+  const bool by_user = arguments.has("--user");
+  if (!by_user && !arguments.has("--item")) return {};
+  const std::string& id = arguments.text(by_user ? "--user" : "--item");
+  auto ratings = by_user ? store.ratings_by(id) : store.ratings_of(id);
+  if (ratings.empty()) note_unknown(by_user ? "user" : "item", id, "there is nothing to export");
+  return ratings;
+}
+
+void export_json(const Store& store, const std::optional<std::vector<Rating>>& chosen) {
+  Results results(Style::json, {"user", "item", "rating", "timestamp"});
+  const auto add = [&](std::string_view /*user*/, const std::vector<Rating>& ratings) {
+    for (const auto& [user, item, value, time] : ratings) {
+      results.add({user, item, value, time ? Cell(*time) : Cell()});
+    }
+  };
+  if (chosen) {
+    add({}, *chosen);
+  } else {
+    store.all_ratings(add);
+  }
+  results.flush();
+}
+
+void export_ratings(const Arguments& arguments) {
+  arguments.allow_one_of({"--user", "--item"});
+  const Store store = open_store(arguments, OpenMode::read_only);
+  const auto chosen = chosen_ratings(arguments, store);
+  if (style_of(arguments) == Style::json) {
+    export_json(store, chosen);
+  } else if (chosen) {
+    print_stream([&](std::ostream& out) { export_csv(*chosen, store.scale(), out); });
+  } else {
+    print_stream([&](std::ostream& out) { export_csv(store, out); });
+  }
+}
+
+}  // namespace
+
+std::vector<Command> file_commands() {
+  using enum Parameter::Kind;
+  const Parameters sources = {{"FILE", "Rating files; - is standard input", repeated},
+                              scale_parameter(optional)};
+  const Parameters choice = {{"--user", "Only this user's ratings", optional, "ID"},
+                             {"--item", "Only this item's ratings", optional, "ID"}};
+  return {
+      {"import", "Load rating files, creating the store if there is none",
+       join({store_parameters(), sources, format_parameters()}), import_ratings},
+      {"export", "Print ratings as CSV", join({store_parameters(), choice}), export_ratings},
+  };
+}
+
+}  // namespace cairn::cli

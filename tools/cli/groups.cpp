@@ -1,0 +1,113 @@
+#include "tools/cli/groups.hpp"
+
+#include "tools/options/parse.hpp"
+#include "tools/options/query_options.hpp"
+
+#include <fmt/format.h>
+
+namespace cairn::cli {
+namespace {
+
+using enum Parameter::Kind;
+
+constexpr unsigned megabyte_shift = 20;
+
+std::string dashed(std::string_view name) {
+  return fmt::format("{}{}", name.size() == 1 ? "-" : "--", name);
+}
+
+template <class Settings>
+Parameters parameters_of(std::span<const options::Option<Settings>> table) {
+  Parameters parameters;
+  for (const auto& option : table) {
+    parameters.push_back({dashed(option.name), std::string(option.help),
+                          option.value_name.empty() ? toggle : optional, option.value_name});
+  }
+  return parameters;
+}
+
+template <class Settings>
+Settings settings_of(std::span<const options::Option<Settings>> table, const Arguments& arguments) {
+  Settings settings;
+  for (const auto& option : table) {
+    arguments.read(dashed(option.name), [&](auto text) { option.set(settings, text); });
+  }
+  return settings;
+}
+
+std::string parse_separator(std::string_view text) {
+  if (text == "tab" || text == "\\t") return "\t";
+  if (text.empty() || text.find_first_of("\"\r\n") != std::string_view::npos) {
+    options::refuse(text, "a separator such as , or :: or tab");
+  }
+  return std::string(text);
+}
+
+}  // namespace
+
+Parameters store_parameters() {
+  return {
+      {"STORE", "The store's folder", required},
+      {"--json", "Print one JSON object a line, at full precision", flag},
+      {"--threads", "Threads for imports and batches (default: one for each core)", optional, "N"},
+      {"--cache-mb",
+       fmt::format("Megabytes for cached nodes (default {})",
+                   OpenOptions().cache_bytes >> megabyte_shift),
+       optional, "N"},
+  };
+}
+
+OpenOptions open_options(const Arguments& arguments, OpenMode mode) {
+  OpenOptions open{.mode = mode};
+  arguments.read("--scale", [&](auto text) { open.scale = Scale::parse(text); });
+  arguments.read("--threads", [&](auto text) { open.threads = options::parse_count(text); });
+  arguments.read("--cache-mb", [&](auto text) {
+    open.cache_bytes = options::parse_count(text) << megabyte_shift;
+  });
+  return open;
+}
+
+Store open_store(const Arguments& arguments, OpenMode mode) {
+  return Store::open(arguments.text("STORE"), open_options(arguments, mode));
+}
+
+Style style_of(const Arguments& arguments) {
+  return arguments.flag("--json") ? Style::json : Style::table;
+}
+
+Parameter scale_parameter(Parameter::Kind kind) {
+  return {"--scale", "The values the store accepts, such as 1:5, 0.5:5:0.5 or unary", kind, "S"};
+}
+
+Parameters format_parameters() {
+  return {
+      {"--columns", "What each column holds, as in user,item,rating,time; - skips one", optional,
+       "LIST"},
+      {"--separator", "What lies between columns, such as , or :: or tab", optional, "TEXT"},
+      {"--header", "Whether the first row holds column names", toggle},
+  };
+}
+
+FileFormat format_of(const Arguments& arguments) {
+  FileFormat format;
+  arguments.read("--columns", [&](auto text) { format.columns = parse_columns(text); });
+  arguments.read("--separator", [&](auto text) { format.separator = parse_separator(text); });
+  arguments.read("--header", [&](auto text) { format.header = options::parse_flag(text); });
+  return format;
+}
+
+Parameters rule_parameters() { return parameters_of(options::rule_options()); }
+
+Rule rule_of(const Arguments& arguments) { return settings_of(options::rule_options(), arguments); }
+
+Parameters list_parameters() {
+  return join({parameters_of(options::list_options()), rule_parameters()});
+}
+
+ListOptions list_options_of(const Arguments& arguments) {
+  ListOptions list = settings_of(options::list_options(), arguments);
+  list.rule = rule_of(arguments);
+  return list;
+}
+
+}  // namespace cairn::cli

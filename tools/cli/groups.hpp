@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cairn/cairn.hpp>
+
+#include "tools/cli/command.hpp"
+#include "tools/cli/results.hpp"
+
+// Parameters that commands share, each group beside the functions that read it.
+
+namespace cairn::cli {
+
+/// STORE, --json, --threads and --cache-mb: every command has them.
+Parameters store_parameters();
+/// Includes --scale, where the command has it.
+OpenOptions open_options(const Arguments& arguments, OpenMode mode);
+Store open_store(const Arguments& arguments, OpenMode mode);
+Style style_of(const Arguments& arguments);
+
+Parameter scale_parameter(Parameter::Kind kind);
+
+Parameters format_parameters();
+FileFormat format_of(const Arguments& arguments);
+
+Parameters rule_parameters();
+Rule rule_of(const Arguments& arguments);
+
+/// Includes the rule's.
+Parameters list_parameters();
+ListOptions list_options_of(const Arguments& arguments);
+
+}  // namespace cairn::cli

@@ -1,0 +1,46 @@
+#include "tools/cli/command_line.hpp"
+#include "tools/cli/console.hpp"
+
+#include <exception>
+#include <new>
+#include <vector>
+
+namespace cairn::cli {
+namespace {
+
+constexpr int exit_success = 0;
+constexpr int exit_failure = 1;
+constexpr int exit_usage = 2;
+
+std::vector<Command> all_commands() {
+  std::vector<Command> all;
+  for (const auto& group :
+       {store_commands(), file_commands(), query_commands(), trace_commands()}) {
+    all.insert(all.end(), group.begin(), group.end());
+  }
+  return all;
+}
+
+int run(int argc, const char* const* argv) {
+  try {
+    prepare_console();
+    dispatch(all_commands(), argc, argv);
+    return exit_success;
+  } catch (const UsageError& error) {
+    note(error.what());
+    note("run with --help for usage");
+    return exit_usage;
+  } catch (const ReaderGone&) {
+    return exit_failure;
+  } catch (const std::bad_alloc&) {
+    note("out of memory");
+  } catch (const std::exception& error) {
+    note(error.what());
+  }
+  return exit_failure;
+}
+
+}  // namespace
+}  // namespace cairn::cli
+
+int main(int argc, char** argv) { return cairn::cli::run(argc, argv); }

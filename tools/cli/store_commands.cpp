@@ -1,0 +1,87 @@
+// init, rate, unrate and stats.
+
+#include "tools/cli/console.hpp"
+#include "tools/cli/escape.hpp"
+#include "tools/cli/groups.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace cairn::cli {
+namespace {
+
+void init(const Arguments& arguments) {
+  const OpenOptions options = open_options(arguments, OpenMode::create_if_missing);
+  const std::string& folder = arguments.text("STORE");
+  if (Store::exists(folder)) {
+    throw Error(ErrorKind::invalid_input, fmt::format("{} already holds a store", folder));
+  }
+  Store::open(folder, options);
+}
+
+void rate(const Arguments& arguments) {
+  Store store = open_store(arguments, OpenMode::must_exist);
+  const Scale scale = store.scale();
+  if (!arguments.has("VALUE") && scale.kind() != Scale::Kind::unary) {
+    throw UsageError(fmt::format("VALUE is required on the scale {}", scale.to_string()));
+  }
+  const double value = arguments.has("VALUE") ? parse_value(arguments.text("VALUE"), scale) : 1;
+  store.rate(arguments.text("USER"), arguments.text("ITEM"), value);
+}
+
+void unrate(const Arguments& arguments) {
+  const std::string& user = arguments.text("USER");
+  const std::string& item = arguments.text("ITEM");
+  if (!open_store(arguments, OpenMode::must_exist).unrate(user, item)) {
+    note(fmt::format(R"("{}" had not rated "{}")", printable(user), printable(item)));
+  }
+}
+
+std::string histogram_json(const Stats& stats) {
+  std::vector<std::string> levels;
+  levels.reserve(stats.histogram.size());
+  for (const auto& [value, ratings] : stats.histogram) {
+    levels.push_back(fmt::format(R"({{"value":{},"ratings":{}}})", value, ratings));
+  }
+  return fmt::format("[{}]", fmt::join(levels, ","));
+}
+
+void print_histogram(const Stats& stats) {
+  print("\n");
+  Results table(Style::table, {"value", "ratings"});
+  for (const auto& [value, ratings] : stats.histogram) table.add({Exact{value}, ratings});
+  table.flush();
+}
+
+void stats(const Arguments& arguments) {
+  const Style style = style_of(arguments);
+  const Store store = open_store(arguments, OpenMode::read_only);
+  const Stats counts = store.stats();
+
+  std::vector<std::string_view> keys = {"users", "items",      "ratings",    "entities",
+                                        "scale", "head_items", "lone_items", "disk_bytes"};
+  if (style == Style::json) keys.emplace_back("histogram");
+  Results results(style, keys);
+  results.add({counts.users, counts.items, counts.ratings, counts.entities,
+               store.scale().to_string(), counts.head_items, counts.lone_items, counts.disk_bytes,
+               JsonText{histogram_json(counts)}});
+  results.flush();
+  if (style == Style::table) print_histogram(counts);
+}
+
+}  // namespace
+
+std::vector<Command> store_commands() {
+  using enum Parameter::Kind;
+  const Parameters pair = {{"USER", "Who rated", required}, {"ITEM", "What was rated", required}};
+  const Parameter value = {"VALUE", "A value of the store's scale; a unary store needs none"};
+  return {
+      {"init", "Create an empty store", join({store_parameters(), {scale_parameter(required)}}),
+       init},
+      {"rate", "Add or replace one rating", join({store_parameters(), pair, {value}}), rate},
+      {"unrate", "Remove one rating", join({store_parameters(), pair}), unrate},
+      {"stats", "Show counts, size and the histogram of values", store_parameters(), stats},
+  };
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cairn/query.hpp>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace cairn::options {
+
+/// One query option, declared once for every front end.
+template <class Settings>
+struct Option {
+  std::string_view name;
+  std::string value_name;  ///< Empty for a flag, whose text is "true" or "false".
+  std::string_view help;
+  /// Throws invalid_input if the text is not a value of this option.
+  void (*set)(Settings& settings, std::string_view text);
+};
+
+/// Options of every query.
+std::span<const Option<Rule>> rule_options();
+/// The further options of a query that answers with a list.
+std::span<const Option<ListOptions>> list_options();
+
+}  // namespace cairn::options
