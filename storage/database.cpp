@@ -4,6 +4,7 @@
 
 #include <rocksdb/sst_file_writer.h>
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 

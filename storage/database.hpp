@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/keys.hpp"
+#include "storage/records.hpp"
 
 #include <filesystem>
 #include <functional>
