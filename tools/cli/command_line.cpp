@@ -8,6 +8,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <boost/algorithm/string/erase.hpp>
 
 #include <algorithm>
 #include <sstream>
@@ -58,7 +59,8 @@ void dispatch(std::span<const Command> commands, int argc, const char* const* ar
   } catch (const CLI::Success& request) {
     std::ostringstream answer;
     app.exit(request, answer);
-    print(answer.str());
+    // CLI11 shows the value of each --no- flag, which is not something to type.
+    print(boost::erase_all_copy(answer.str(), "{false}"));
     return;
   } catch (const CLI::ParseError& error) {
     throw UsageError(explain(error, app));

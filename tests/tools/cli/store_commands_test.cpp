@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Films, "wrong usage exits with 2") {
   refuses("cairn predict s ann Up --separator ,", 2, "needs --pairs");
   CHECK_FALSE(exists("new"));
   CHECK(ok("cairn --help").c_str() == Contains("recommend"));
-  CHECK(ok("cairn predict --help").c_str() == Contains("--no-clip"));
+  CHECK(ok("cairn predict --help").c_str() == Contains("--clip,--no-clip "));
   CHECK(ok("cairn --version").starts_with("cairn "));
 }
 
