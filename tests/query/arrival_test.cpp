@@ -40,7 +40,7 @@ TEST_CASE("the order of arrival changes no answer") {
 
     for (const Rule& rule : {Rule{}, Rule{.preset = Preset::textbook},
                              Rule{.similarity = Similarity::cosine_full, .k = 5},
-                             Rule{.similarity = Similarity::cosine, .center = Center::baseline}}) {
+                             Rule{.preset = Preset::textbook, .similarity = Similarity::cosine}}) {
       const ListOptions options{.count = 30, .rule = rule};
       for (const Rating& row : std::span(ratings).first(40)) {
         CAPTURE(row.user);

@@ -118,16 +118,19 @@ class Trial {
 
     for (const auto similarity : {Similarity::pearson, Similarity::pearson_pairwise,
                                   Similarity::cosine, Similarity::cosine_full}) {
-      const Rule rule{
-          .preset = random_.below(2) == 0 ? Preset::standard : Preset::textbook,
-          .similarity = similarity,
-          .k = 1 + random_.below(30),
-          .center = std::array{Center::none, Center::mean, Center::baseline}[random_.below(3)],
-          .shrink = random_.below(2) == 0 ? std::optional(10.0) : std::nullopt,
-          .negative = random_.below(4) == 0};
-      INFO("similarity ", similarity, ", preset ", rule.preset, ", k ", *rule.k, ", center ",
-           *rule.center, ", shrink ", rule.shrink.value_or(0), ", negative ", *rule.negative);
+      Rule rule{.preset = random_.below(2) == 0 ? Preset::standard : Preset::textbook,
+                .similarity = similarity,
+                .k = 1 + random_.below(30)};
+      if (random_.below(2) == 0) rule.shrink = 10;
+      INFO("similarity ", similarity, ", preset ", rule.preset, ", k ", *rule.k, ", shrink ",
+           rule.shrink.value_or(0), ", negative ", rule.negative.value_or(false), ", center ",
+           rule.center.value_or(Center::none));
+      check_list(*store_, matrix, target, {.rule = rule});
+
+      rule.negative = random_.below(4) == 0;
       check_neighbors(*store_, matrix, target, {.count = *rule.k, .rule = rule});
+
+      rule.center = std::array{Center::none, Center::mean, Center::baseline}[random_.below(3)];
       check_estimates(*store_, matrix, target, items, rule);
       check_list(*store_, matrix, target, {.rule = rule});
     }

@@ -6,7 +6,6 @@
 #include <iostream>
 #include <string>
 
-#include "tools/bench/ratio_reporter.hpp"
 #include "tools/bench/workload.hpp"
 
 namespace cairn::bench {
@@ -51,9 +50,7 @@ int run(int argc, char** argv) {
       "data", fmt::format("{}: {} ratings, {} users, {} items",
                           settings.file.empty() ? "generated" : settings.file.string(),
                           stats.ratings, stats.users, stats.items));
-  register_workloads(data);
-  RatioReporter reporter;
-  return benchmark::RunSpecifiedBenchmarks(&reporter) > 0 ? 0 : 2;
+  return run_workloads(data) > 0 ? 0 : 2;
 }
 
 }  // namespace

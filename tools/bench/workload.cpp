@@ -3,6 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "tools/bench/ratio_reporter.hpp"
+
 namespace cairn::bench {
 namespace {
 
@@ -18,12 +20,16 @@ bool add_workload(std::string name, Workload run) {
   return true;
 }
 
-void register_workloads(const Dataset& data) {
-  for (const auto& [name, run] : workloads()) {
-    benchmark::RegisterBenchmark(name.c_str(), run, std::cref(data))
+std::size_t run_workloads(const Dataset& data) {
+  // Taken out of static storage, so that any store they hold is closed before the program exits.
+  const auto owned = std::exchange(workloads(), {});
+  for (const auto& [name, run] : owned) {
+    benchmark::RegisterBenchmark(name.c_str(), std::cref(run), std::cref(data))
         ->UseRealTime()
         ->Unit(benchmark::kMicrosecond);
   }
+  RatioReporter reporter;
+  return benchmark::RunSpecifiedBenchmarks(&reporter);
 }
 
 }  // namespace cairn::bench

@@ -2,6 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cstddef>
 #include <functional>
 #include <string>
 
@@ -14,8 +15,8 @@ using Workload = std::function<void(benchmark::State&, const Dataset&)>;
 /// Names are "work/contender". Every rival is compared with the contender "cairn" of its work.
 /// Returns true, so that a file can add its workloads by initialising a constant.
 bool add_workload(std::string name, Workload run);
-/// Hands the workloads to Google Benchmark. The dataset must outlive the run.
-void register_workloads(const Dataset& data);
+/// Runs the workloads that Google Benchmark's flags select, and says how many. Call it once.
+std::size_t run_workloads(const Dataset& data);
 
 /// Stops the compiler from skipping the work behind an answer.
 template <class Answer>

@@ -13,13 +13,10 @@ struct Peer {
   double deviation;
 };
 
-double center_of(const Matrix& matrix, const Row& user, const std::string& item, Center center) {
+double center_of(const Matrix& matrix, const Subject& user, const std::string& item,
+                 Center center) {
   if (center == Center::none) return 0;
-  return center == Center::mean ? mean(user) : matrix.baseline(user, item);
-}
-
-double fallback(const Matrix& matrix, const Row& user, const std::string& item, Center center) {
-  return center == Center::baseline || user.empty() ? matrix.baseline(user, item) : mean(user);
+  return center == Center::mean ? user.mean : matrix.baseline(user, item);
 }
 
 }  // namespace
@@ -47,10 +44,10 @@ Answer estimate(const Matrix& matrix, const Subject& subject, const Answers& sim
     weight += std::abs(similarity);
   }
   if (weight == 0) {
-    answer.value = fallback(matrix, subject.row, item, method.center);
+    answer.value = method.baseline_fallback ? matrix.baseline(subject, item) : subject.mean;
   } else {
     if (method.center == Center::baseline) weight += method.damping;
-    answer.value = center_of(matrix, subject.row, item, method.center) + (sum / weight);
+    answer.value = center_of(matrix, subject, item, method.center) + (sum / weight);
     answer.support = static_cast<std::uint32_t>(peers.size());
   }
 

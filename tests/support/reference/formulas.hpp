@@ -20,6 +20,12 @@ struct Method {
   double damping = 0;
   bool negative = false;
   bool clip = false;
+  /// With no peers: the baseline, or else the mean.
+  bool baseline_fallback = false;
+  /// Whether lists come from estimates() or from offers().
+  bool by_estimate = true;
+  /// The power on a neighbour's weight in offers().
+  double sharpness = 1;
 };
 
 /// What a Rule means to predict().
@@ -46,6 +52,7 @@ Answer estimate(const Matrix& matrix, const Subject& subject, const Answers& sim
 Answers estimates(const Matrix& matrix, const Subject& subject, const Method& method);
 
 /// The default list rule's scores of the unrated items that these neighbours offer.
-Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors);
+Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors,
+               const Method& method);
 
 }  // namespace cairn::test::reference

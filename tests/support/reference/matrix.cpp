@@ -7,11 +7,6 @@ namespace {
 
 constexpr double bias_damping = 5;
 
-const Row& row_or_empty(const std::map<std::string, Row>& rows, const std::string& id) {
-  static const Row empty;
-  return rows.contains(id) ? rows.at(id) : empty;
-}
-
 }  // namespace
 
 double mean(const Row& row) {
@@ -21,10 +16,11 @@ double mean(const Row& row) {
 }
 
 Matrix::Matrix(Scale scale, std::span<const Rating> ratings) : scale_(std::move(scale)) {
+  std::map<std::string, Row> rows;
   double sum = 0;
   for (const Rating& rating : ratings) {
     const double value = rounded(rating.value);
-    users_[rating.user][rating.item] = value;
+    rows[rating.user][rating.item] = value;
     items_[rating.item][rating.user] = value;
     sum += value;
   }
@@ -35,27 +31,35 @@ Matrix::Matrix(Scale scale, std::span<const Rating> ratings) : scale_(std::move(
     for (const auto& [user, value] : row) excess += value - global_mean_;
     item_biases_[item] = excess / (static_cast<double>(row.size()) + bias_damping);
   }
+  for (const auto& [user, row] : rows) users_[user] = described(user, row);
 }
 
-const Row& Matrix::raters(const std::string& item) const { return row_or_empty(items_, item); }
+const Row& Matrix::raters(const std::string& item) const {
+  static const Row nobody;
+  return items_.contains(item) ? items_.at(item) : nobody;
+}
 
 Subject Matrix::subject(Target target) const {
-  Subject subject{std::string(target.user()), {}};
   if (target.profile() == nullptr) {
-    subject.row = row_or_empty(users_, subject.id);
-    return subject;
+    const std::string id(target.user());
+    return users_.contains(id) ? users_.at(id) : described(id, {});
   }
-  for (const auto& [item, value] : *target.profile()) {
-    subject.row[item] = rounded(value.value_or(scale_.high()));
-  }
-  return subject;
+  Row row;
+  for (const auto& [item, value] : *target.profile())
+    row[item] = rounded(value.value_or(scale_.high()));
+  return described("", row);
 }
 
-double Matrix::baseline(const Row& user, const std::string& item) const {
+double Matrix::baseline(const Subject& user, const std::string& item) const {
+  return global_mean_ + user.bias + item_bias(item);
+}
+
+Subject Matrix::described(std::string id, Row row) const {
   double excess = 0;
-  for (const auto& [rated, value] : user) excess += value - global_mean_ - item_bias(rated);
-  const double user_bias = excess / (static_cast<double>(user.size()) + bias_damping);
-  return global_mean_ + user_bias + item_bias(item);
+  for (const auto& [item, value] : row) excess += value - global_mean_ - item_bias(item);
+  const double bias = excess / (static_cast<double>(row.size()) + bias_damping);
+  const double average = row.empty() ? global_mean_ : mean(row);
+  return {std::move(id), std::move(row), average, bias};
 }
 
 double Matrix::rounded(double value) const {

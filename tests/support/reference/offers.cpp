@@ -13,14 +13,15 @@ double preference(const Scale& scale, double value) {
 
 }  // namespace
 
-Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors) {
+Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors,
+               const Method& method) {
   double best = 0;
   for (const auto& [user, similarity] : neighbors) best = std::max(best, similarity.value);
 
   Answers scores;
   for (const auto& [user, similarity] : neighbors) {
-    const double weight = std::pow(similarity.value / best, 4);
-    for (const auto& [item, value] : matrix.users().at(user)) {
+    const double weight = std::pow(similarity.value / best, method.sharpness);
+    for (const auto& [item, value] : matrix.users().at(user).row) {
       if (subject.row.contains(item)) continue;
       const auto raters = static_cast<double>(matrix.raters(item).size());
       scores[item].value += weight * preference(matrix.scale(), value) / std::pow(raters + 1, 0.15);

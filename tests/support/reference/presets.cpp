@@ -4,12 +4,20 @@ namespace cairn::test::reference {
 namespace {
 
 constexpr Method textbook;
-constexpr Method standard_rating{
-    .k = 60, .center = Center::baseline, .shrink = 100, .damping = 0.3, .clip = true};
-constexpr Method standard_list{.similarity = Similarity::agreement, .k = 300};
+constexpr Method standard_rating{.k = 60,
+                                 .center = Center::baseline,
+                                 .shrink = 100,
+                                 .damping = 0.3,
+                                 .clip = true,
+                                 .baseline_fallback = true};
+constexpr Method standard_list{
+    .similarity = Similarity::agreement, .k = 300, .by_estimate = false, .sharpness = 4};
 
 Method overridden(Method method, const Rule& rule) {
-  if (rule.similarity) method.shrink = 0;
+  if (rule.similarity) {
+    method.shrink = 0;
+    method.sharpness = 1;
+  }
   method.similarity = rule.similarity.value_or(method.similarity);
   method.k = rule.k.value_or(method.k);
   method.center = rule.center.value_or(method.center);

@@ -10,8 +10,10 @@ namespace {
 constexpr double dust = 1e-9;
 
 Row shared_with(const Row& row, const Row& other) {
-  Row shared = row;
-  std::erase_if(shared, [&](const auto& entry) { return !other.contains(entry.first); });
+  Row shared;
+  for (const auto& entry : row) {
+    if (other.contains(entry.first)) shared.insert(entry);
+  }
   return shared;
 }
 
@@ -70,11 +72,11 @@ double similarity(const Matrix& matrix, const Row& target, const Row& other, Sim
 
 Answers similarities(const Matrix& matrix, const Subject& subject, const Method& method) {
   Answers similar;
-  for (const auto& [user, row] : matrix.users()) {
-    const auto common = static_cast<std::uint32_t>(shared_with(row, subject.row).size());
+  for (const auto& [user, other] : matrix.users()) {
+    const auto common = static_cast<std::uint32_t>(shared_with(other.row, subject.row).size());
     if (user == subject.id || common == 0) continue;
-    const double value =
-        similarity(matrix, subject.row, row, method.similarity) * common / (common + method.shrink);
+    const double value = similarity(matrix, subject.row, other.row, method.similarity) * common /
+                         (common + method.shrink);
     if (value > 0 || method.negative) similar[user] = {value, common};
   }
   return similar;
