@@ -2,8 +2,6 @@
 
 #include "crn/kernels/decode.hpp"
 
-#include <cstring>
-
 namespace cairn::crn {
 namespace {
 
@@ -11,15 +9,6 @@ namespace {
 // items, so they wait longer.
 constexpr PerSide<std::uint16_t> row_thresholds{.users = 128, .items = 40};
 constexpr std::size_t allocation_overhead = 96;
-
-template <std::size_t Bytes>
-std::shared_ptr<std::uint8_t> allocate_codes() {
-  struct alignas(cache_line) Codes {
-    std::array<std::uint8_t, Bytes> bytes;
-  };
-  const auto codes = std::make_shared<Codes>();
-  return {codes, codes->bytes.data()};
-}
 
 }  // namespace
 
@@ -30,13 +19,9 @@ Arcs::Arcs(const ArcList& arcs, Side owner, const Scale& scale)
 
 Arcs::Row Arcs::make_row(const Row* original, std::span<const Number> numbers,
                          const Level* levels) const {
-  const auto codes = wide_ ? allocate_codes<block_size>() : allocate_codes<block_size / 2>();
-  std::uint32_t count = 0;
-  if (original != nullptr) {
-    std::memcpy(codes.get(), original->codes.get(), row_bytes());
-    count = original->count;
-  }
-  std::uint8_t* const bytes = codes.get();
+  const auto codes = Codes::make(wide_, original != nullptr ? original->codes.get() : nullptr);
+  std::uint32_t count = original != nullptr ? original->count : 0;
+  std::uint8_t* const bytes = codes->bytes();
   const bool wide = wide_;
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const CodePlace place(numbers[i] % block_size, wide);
@@ -107,7 +92,8 @@ const Arcs::Row* Arcs::row_of(Number block) const {
 Level Arcs::level_of(Number number) const {
   if (const Row* row = row_of(number / block_size)) {
     const CodePlace place(number % block_size, wide_);
-    return static_cast<Level>((unsigned{row->codes.get()[place.byte]} >> place.shift) & place.mask);
+    return static_cast<Level>((unsigned{row->codes->bytes()[place.byte]} >> place.shift) &
+                              place.mask);
   }
   const auto found = std::ranges::lower_bound(numbers_, number);
   if (found == numbers_.end() || *found != number) return 0;
@@ -135,7 +121,7 @@ void Arcs::list(ArcList& out) const {
 
 std::size_t Arcs::bytes() const {
   return sizeof(Arcs) + allocation_overhead + (numbers_.size() * (sizeof(Number) + sizeof(Level))) +
-         (rows_.size() * (sizeof(Row) + row_bytes() + allocation_overhead));
+         (rows_.size() * (sizeof(Row) + sizeof(Codes) + Codes::size(wide_)));
 }
 
 }  // namespace cairn::crn

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "crn/buffer.hpp"
-#include "crn/numbers.hpp"
+#include "crn/codes.hpp"
 
 #include <cairn/scale.hpp>
 
 #include <algorithm>
-#include <memory>
+
 #include <span>
 #include <vector>
 
@@ -55,7 +55,7 @@ class Arcs {
   struct Row {
     Number block;
     std::uint32_t count;
-    std::shared_ptr<const std::uint8_t> codes;
+    boost::intrusive_ptr<Codes> codes;
   };
 
   Arcs() = default;
@@ -76,7 +76,6 @@ class Arcs {
   [[nodiscard]] std::size_t bytes() const;
 
  private:
-  [[nodiscard]] std::size_t row_bytes() const { return wide_ ? block_size : block_size / 2; }
   [[nodiscard]] const Row* row_of(Number block) const;
   [[nodiscard]] Row make_row(const Row* original, std::span<const Number> numbers,
                              const Level* levels) const;

@@ -11,9 +11,25 @@ struct Keyed {
   std::uint32_t position;
 };
 
-Keyed keyed(const Net& net, Side side, Number number, std::uint32_t position) {
-  return {net.name_page(side, number / NamePage::size).prefix(number), number, position};
-}
+// Numbers mostly come in rising order, so the last page usually serves again.
+class Keys {
+ public:
+  Keys(const Net& net, Side side) : net_(&net), side_(side) {}
+
+  Keyed operator()(Number number, std::uint32_t position = 0) {
+    if (page_ == nullptr || number / NamePage::size != page_number_) {
+      page_number_ = number / NamePage::size;
+      page_ = &net_->name_page(side_, page_number_);
+    }
+    return {page_->prefix(number), number, position};
+  }
+
+ private:
+  const Net* net_;
+  Side side_;
+  const NamePage* page_ = nullptr;
+  Number page_number_ = 0;
+};
 
 auto id_order(const Net& net, Side side) {
   return [&net, side](const Keyed& a, const Keyed& b) {
@@ -29,9 +45,10 @@ void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
   thread_local std::vector<Keyed> buffer;
   std::vector<Keyed>& tied = buffer;
   tied.clear();
+  Keys keyed(net, side);
   std::erase_if(best, [&](const Scored& entry) {
     if (entry.score != last_score) return false;
-    tied.push_back(keyed(net, side, entry.number, entry.position));
+    tied.push_back(keyed(entry.number, entry.position));
     return true;
   });
   const auto end = tied.begin() + static_cast<std::ptrdiff_t>(k - best.size());
@@ -42,15 +59,27 @@ void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
 }
 
 void sort_best_first(const Net& net, Side side, std::span<Scored> best) {
-  std::ranges::sort(best, [&](const Scored& a, const Scored& b) {
-    if (a.score != b.score) return a.score > b.score;
-    return id_order(net, side)(keyed(net, side, a.number, 0), keyed(net, side, b.number, 0));
-  });
+  Keys keyed(net, side);
+  std::ranges::sort(best, std::greater(), &Scored::score);
+  thread_local std::vector<Keyed> buffer;
+  std::vector<Keyed>& tied = buffer;
+  for (std::size_t first = 0, end = 0; first < best.size(); first = end) {
+    while (end < best.size() && best[end].score == best[first].score) ++end;
+    if (end - first == 1) continue;
+    tied.clear();
+    for (std::size_t i = first; i < end; ++i)
+      tied.push_back(keyed(best[i].number, best[i].position));
+    std::ranges::sort(tied, id_order(net, side));
+    for (std::size_t i = first; i < end; ++i) {
+      best[i] = {best[i].score, tied[i - first].number, tied[i - first].position};
+    }
+  }
 }
 
 std::vector<std::uint32_t> id_order_of(const Net& net, Side side, std::span<const Number> numbers) {
+  Keys keyed(net, side);
   std::vector<Keyed> entries(numbers.size());
-  for (std::uint32_t i = 0; i < numbers.size(); ++i) entries[i] = keyed(net, side, numbers[i], i);
+  for (std::uint32_t i = 0; i < numbers.size(); ++i) entries[i] = keyed(numbers[i], i);
   std::ranges::sort(entries, id_order(net, side));
   std::vector<std::uint32_t> positions(entries.size());
   std::ranges::transform(entries, positions.begin(), &Keyed::position);

@@ -55,7 +55,7 @@ void Search::propagate_relevance(const Net& net, Side side, const Formula& formu
     for (std::size_t i = 0; i < activations_.size(); ++i) {
       const auto left = activations_[i].arcs->rows().subspan(cursors[i].row);
       if (left.empty() || left.front().block != first / block_size) continue;
-      rows.push_back({left.front().codes.get(), &activations_[i]});
+      rows.push_back({left.front().codes->bytes(), &activations_[i]});
       ++cursors[i].row;
     }
     if constexpr (std::is_integral_v<T>) {

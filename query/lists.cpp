@@ -16,11 +16,15 @@ void score_by_support(const crn::Net& net, Workspace& work, const Plan& plan) {
   for (const crn::Scored& neighbor : work.neighbors) best = std::max(best, neighbor.score);
   const auto preferences = Preference(net.scale()).by_level();
   work.spread.reset(net.scale(), work.neighbors.size(), 1);
-  for (const crn::Scored& neighbor : work.neighbors) {
-    const double share = neighbor.score / best;
+  // In a loop of their own, these cache misses overlap.
+  work.cases.clear();
+  for (const crn::Scored& neighbor : work.neighbors)
+    work.cases.push_back(&net.arcs(Side::users, neighbor.number));
+  for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
+    const double share = work.neighbors[place].score / best;
     double weight = 1;
     for (int i = 0; i < plan.sharpness; ++i) weight *= share;
-    work.spread.add(net.arcs(Side::users, neighbor.number), weight, preferences.data());
+    work.spread.add(*work.cases[place], weight, preferences.data());
   }
   crn::spread_scores(net, Side::items, work.spread, popularity_damping, work.sums, work.support);
 }

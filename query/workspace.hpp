@@ -30,6 +30,7 @@ struct Workspace {
   crn::Buffer<Peer> peers;
   std::vector<crn::Scored> neighbors;
   std::vector<crn::Scored> best;
+  std::vector<const crn::Arcs*> cases;
 
   /// Sets `target`. An unknown user has no ratings.
   void aim_at(const crn::Net& net, Target asker);

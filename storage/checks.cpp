@@ -10,9 +10,6 @@
 namespace cairn::storage {
 namespace {
 
-// Years 1 to 9999.
-constexpr Time earliest_time = -62'135'596'800;
-constexpr Time latest_time = 253'402'300'799;
 constexpr Number most_numbers = Number{1} << 31U;
 
 [[noreturn]] void refuse(const std::string& message) {

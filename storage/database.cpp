@@ -19,6 +19,29 @@ rocksdb::Status apply(Target& target, Operation operation, std::string_view key,
   return target.Delete(handle..., key);
 }
 
+// RocksDB moves a table that overlaps no other down whole, however small, and never joins it.
+void join_small_tables(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family) {
+  constexpr std::uint64_t small_bytes = 256 * 1024;
+  constexpr std::size_t too_many = 4;
+  rocksdb::ColumnFamilyMetaData tables;
+  db.GetColumnFamilyMetaData(family, &tables);
+  rocksdb::CompactionOptions options;
+  options.compression = rocksdb::kDisableCompressionOption;  // That is, the family's own.
+  for (const rocksdb::LevelMetaData& level : std::span(tables.levels).subspan(1)) {
+    std::vector<std::string> neighbours;
+    for (const rocksdb::SstFileMetaData& table : level.files) {
+      if (table.size < small_bytes) {
+        neighbours.push_back(table.name);
+      } else if (neighbours.size() < too_many) {
+        neighbours.clear();
+      } else {
+        break;
+      }
+    }
+    if (neighbours.size() >= too_many) db.CompactFiles(options, family, neighbours, level.level);
+  }
+}
+
 // The least key above all that start with the prefix, or empty if there is none.
 std::string after_prefix(std::string_view prefix) {
   std::string bound(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
@@ -56,19 +79,17 @@ Database::~Database() {
 void Database::settle() {
   using namespace std::chrono_literals;
   if (!db_->Flush({}, handles_).ok()) return;
-  const auto is_zero = [&](const std::string& property) {
+  const auto any = [&](const std::string& property) {
     std::uint64_t value = 0;
-    return !db_->GetAggregatedIntProperty(property, &value) || value == 0;
+    return db_->GetAggregatedIntProperty(property, &value) && value > 0;
   };
   const auto deadline = std::chrono::steady_clock::now() + 2s;
-  std::size_t idle_polls = 0;
-  // A compaction that was only just scheduled is not yet running, so look more than once.
-  while (idle_polls < 3 && std::chrono::steady_clock::now() < deadline) {
-    const bool idle = is_zero(rocksdb::DB::Properties::kNumRunningCompactions);
-    if (idle && is_zero(rocksdb::DB::Properties::kCompactionPending)) return;
-    idle_polls = idle ? idle_polls + 1 : 0;
+  while ((any(rocksdb::DB::Properties::kCompactionPending) ||
+          any(rocksdb::DB::Properties::kNumRunningCompactions)) &&
+         std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(500us);
   }
+  for (rocksdb::ColumnFamilyHandle* family : handles_) join_small_tables(*db_, family);
 }
 
 void Database::flush() { check(db_->Flush({}, handles_), "write the store's tables"); }

@@ -67,10 +67,10 @@ rocksdb::ColumnFamilyOptions family_options(Family family,
   if (family == Family::ids) table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   options.merge_operator = std::make_shared<RecordMerger>(family);
-  // Universal compaction merges the tiny tables of one-shot writers with each other, where
-  // levelled compaction would move them down and keep them for ever.
-  options.compaction_style = rocksdb::kCompactionStyleUniversal;
-  options.level0_file_num_compaction_trigger = 6;
+  // Small upper levels, so that a few writes never rewrite a large import.
+  options.level_compaction_dynamic_level_bytes = true;
+  options.max_bytes_for_level_base = 16 * mebibyte;
+  options.target_file_size_base = 16 * mebibyte;
   options.write_buffer_size = 32 * mebibyte;
   options.arena_block_size = 256 * kibibyte;
   options.max_write_buffer_number = 3;

@@ -29,6 +29,7 @@ void StagedRatings::add(std::string_view user, std::string_view item, double val
   const bool same_user = user == last_user_ && !user.empty();
   const Number user_number = same_user ? last_user_number_ : look_up(Side::users, user);
   const Number item_number = look_up(Side::items, item);
+  if (user_number != unseen) check_case_size(user, ids.users.rows[user_number] + 1);
   const Time stored_time = checked_time(time);
   if (scale_) {
     checked_level(*scale_, value);

@@ -15,7 +15,7 @@ void decode_row(const Arcs::Row& row, bool wide, Number* numbers, Level* levels)
   const hn::CappedTag<std::uint32_t, 16> d;
   const hn::RebindToSigned<decltype(d)> signed_d;
   const hn::Rebind<std::uint8_t, decltype(d)> bytes;
-  const auto* const words = reinterpret_cast<const std::uint32_t*>(row.codes.get());
+  const auto* const words = reinterpret_cast<const std::uint32_t*>(row.codes->bytes());
   const auto mask = hn::Set(d, CodePlace(0, wide).mask);
   const auto step = hn::Set(d, static_cast<std::uint32_t>(hn::Lanes(d)));
   const auto first = hn::Set(d, row.block * block_size);

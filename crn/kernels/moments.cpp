@@ -21,6 +21,7 @@ struct Run {
 
 // Up to rows_per_pass rows, cut into runs.
 struct Pass {
+  // NOLINTNEXTLINE(*-member-init): only what is filled is read.
   Pass(std::span<const ActiveRow> rows, std::size_t longest_run) {
     std::size_t length = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -37,9 +38,9 @@ struct Pass {
     }
   }
 
-  std::array<const std::uint8_t*, rows_per_pass> codes{};
-  std::array<double, rows_per_pass> weights{};
-  std::array<Run, rows_per_pass> runs{};
+  std::array<const std::uint8_t*, rows_per_pass> codes;
+  std::array<double, rows_per_pass> weights;
+  std::array<Run, rows_per_pass> runs;
   std::size_t run_count = 0;
 };
 

@@ -155,7 +155,7 @@ void Spread::run(std::span<std::uint32_t> sums) const {
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < numbers.size(); ++i) sums[numbers[i]] += terms[levels[i]];
     for (const Arcs::Row& row : sources_[source]->rows()) {
-      block_rows[row.block].push_back({row.codes.get(), &term_bytes_[source * table_size_ * 2]});
+      block_rows[row.block].push_back({row.codes->bytes(), &term_bytes_[source * table_size_ * 2]});
     }
   }
   for (std::size_t block = 0; block < blocks; ++block) {

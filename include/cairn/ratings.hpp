@@ -14,6 +14,9 @@ namespace cairn {
 
 /// Whole seconds since 1970-01-01 UTC.
 using Time = std::int64_t;
+/// Times lie in the years 1 to 9999.
+inline constexpr Time earliest_time = -62'135'596'800;
+inline constexpr Time latest_time = 253'402'300'799;
 
 /// Ids are non-empty UTF-8 of at most this many bytes, compared byte for byte.
 inline constexpr std::size_t max_id_bytes = 4096;

@@ -19,7 +19,7 @@ namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr Time milliseconds_per_second = 1000;
-constexpr Time end_of_year_9999 = 253'402'300'799;
+
 
 bool is_fraction(std::string_view text) {
   return text.starts_with('.') && text.find_first_not_of("0123456789", 1) == std::string_view::npos;
@@ -92,8 +92,8 @@ std::optional<Time> read_time(std::string_view text) {
   if (error != std::errc()) return {};
   const std::string_view rest(end, text.end());
   if (!rest.empty() && !is_fraction(rest)) return {};
-  if (time > end_of_year_9999) time /= milliseconds_per_second;
-  if (time > end_of_year_9999) return {};
+  if (time > latest_time) time /= milliseconds_per_second;
+  if (time > latest_time) return {};
   return time;
 }
 
