@@ -7,7 +7,7 @@ namespace {
 
 // A row is faster than a list from about 15 arcs, but larger until 400. Cases far outnumber popular
 // items, so they wait longer.
-constexpr PerSide<std::uint16_t> row_thresholds{.users = 128, .items = 40};
+constexpr PerSide<std::uint16_t> row_thresholds{.users = 128, .items = 24};
 constexpr std::size_t allocation_overhead = 96;
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "crn/ranking.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace cairn::crn {
 namespace {
@@ -51,10 +52,21 @@ void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
     tied.push_back(keyed(entry.number, entry.position));
     return true;
   });
-  const auto end = tied.begin() + static_cast<std::ptrdiff_t>(k - best.size());
-  std::ranges::nth_element(tied, end, id_order(net, side));
-  for (auto entry = tied.begin(); entry != end; ++entry) {
-    best.push_back({last_score, entry->number, entry->position});
+  const std::size_t wanted = k - best.size();
+
+  // Thousands may tie. Prefixes keep their order as doubles, so the vector selection thins them out.
+  thread_local Buffer<double> earliness;
+  thread_local std::vector<Scored> earliest;
+  earliness.resize(tied.size());
+  std::ranges::transform(tied, earliness.begin(), [](const Keyed& entry) {
+    return -static_cast<double>(static_cast<std::int64_t>(entry.prefix >> 1U));
+  });
+  select_best(earliness, wanted, -std::numeric_limits<double>::infinity(), earliest);
+  std::ranges::transform(earliest, tied.begin(), [&](const Scored& entry) { return tied[entry.position]; });
+  tied.resize(earliest.size());
+  std::ranges::nth_element(tied, tied.begin() + static_cast<std::ptrdiff_t>(wanted), id_order(net, side));
+  for (const Keyed& entry : std::span(tied).first(wanted)) {
+    best.push_back({last_score, entry.number, entry.position});
   }
 }
 

@@ -87,7 +87,8 @@ void sum_pass(const Pass& pass, const Triangles& triangles, std::size_t extent,
       std::array<ByteVector, 2> n{hn::Zero(Bytes()), hn::Zero(Bytes())};
       auto y = n;
       auto t = n;
-      for (; row < run.end; ++row) {
+      HWY_UNROLL(2)
+for (; row < run.end; ++row) {
         const auto codes = tile.load(pass.codes[row]);
         HWY_UNROLL(2)
         for (std::size_t parity = 0; parity < 2; ++parity) {
