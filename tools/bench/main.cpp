@@ -35,7 +35,8 @@ void add_options(CLI::App& app, Settings& settings) {
 int run(int argc, char** argv) {
   // Google Benchmark takes out its own flags, and leaves --help to us.
   Settings settings;
-  static CLI::App app("Times Cairn beside its rivals, having checked that they agree.");
+  static CLI::App app("Times Cairn beside its rivals, having checked that they agree.",
+                      "cairn-bench");
   add_options(app, settings);
   benchmark::Initialize(&argc, argv, [] { fmt::print("{}", app.help()); });
   try {
