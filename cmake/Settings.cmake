@@ -19,9 +19,7 @@ if(PROJECT_IS_TOP_LEVEL)
 
   find_program(CAIRN_CCACHE ccache)
   if(CAIRN_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-    # With a base folder, clones in different places share their results.
-    set(CMAKE_CXX_COMPILER_LAUNCHER
-      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CAIRN_CCACHE})
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CAIRN_CCACHE})
   endif()
 
   include(CheckLinkerFlag)
