@@ -54,7 +54,8 @@ void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
   });
   const std::size_t wanted = k - best.size();
 
-  // Thousands may tie. Prefixes keep their order as doubles, so the vector selection thins them out.
+  // Thousands may tie. Prefixes keep their order as doubles, so the vector selection thins them
+  // out.
   thread_local Buffer<double> earliness;
   thread_local std::vector<Scored> earliest;
   earliness.resize(tied.size());
@@ -62,9 +63,11 @@ void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
     return -static_cast<double>(static_cast<std::int64_t>(entry.prefix >> 1U));
   });
   select_best(earliness, wanted, -std::numeric_limits<double>::infinity(), earliest);
-  std::ranges::transform(earliest, tied.begin(), [&](const Scored& entry) { return tied[entry.position]; });
+  std::ranges::transform(earliest, tied.begin(),
+                         [&](const Scored& entry) { return tied[entry.position]; });
   tied.resize(earliest.size());
-  std::ranges::nth_element(tied, tied.begin() + static_cast<std::ptrdiff_t>(wanted), id_order(net, side));
+  std::ranges::nth_element(tied, tied.begin() + static_cast<std::ptrdiff_t>(wanted),
+                           id_order(net, side));
   for (const Keyed& entry : std::span(tied).first(wanted)) {
     best.push_back({last_score, entry.number, entry.position});
   }

@@ -7,18 +7,24 @@ namespace {
 
 constexpr Damping profile_damping{.offset = 5, .power = 0.5};
 
-// How far into one activated item's arcs the blocks so far have reached.
+// What is left of one activated item's rows, and of its list, after the blocks so far.
 struct Cursor {
-  std::uint32_t row = 0;
-  std::uint32_t listed = 0;
+  std::span<const Arcs::Row> rows;
+  const Activation* activation;
+};
+
+struct Listed {
+  std::span<const Number> numbers;
+  const Level* levels;
+  const Activation* activation;
 };
 
 template <class T>
-void add_listed(const Activation& source, Cursor& cursor, std::size_t block_end, Moments<T>& sums) {
-  const Activation activation = source;
-  const auto numbers = activation.arcs->listed_numbers();
-  const Level* const levels = activation.arcs->listed_levels().data();
-  std::size_t i = cursor.listed;
+void add_listed(Listed& list, std::size_t block_end, Moments<T>& sums) {
+  const Activation activation = *list.activation;
+  const auto numbers = list.numbers;
+  const Level* const levels = list.levels;
+  std::size_t i = 0;
   for (; i < numbers.size() && numbers[i] < block_end; ++i) {
     const Terms<T> terms(activation, levels[i]);
     const Number offset = numbers[i] % block_size;
@@ -30,7 +36,7 @@ void add_listed(const Activation& source, Cursor& cursor, std::size_t block_end,
     sums.xy[offset] += terms.xy;
     if constexpr (!std::is_integral_v<T>) sums.weight[offset] += terms.weight;
   }
-  cursor.listed = static_cast<std::uint32_t>(i);
+  list = {numbers.subspan(i), levels + i, list.activation};
 }
 
 // Exact when 0 is on the scale's grid, so that a profile of zeros has a norm of exactly zero.
@@ -46,26 +52,34 @@ template <class T>
 void Search::propagate_relevance(const Net& net, Side side, const Formula& formula) {
   thread_local const auto block_sums = std::make_unique<Moments<T>>();
   Moments<T>& sums = *block_sums;
-  std::vector<Cursor> cursors(activations_.size());
-  std::vector<ActiveRow> rows;
-  rows.reserve(activations_.size());
+  std::vector<Cursor> cursors;
+  std::vector<Listed> lists;
+  cursors.reserve(activations_.size());
+  lists.reserve(activations_.size());
+  for (const Activation& activation : activations_) {
+    const Arcs& arcs = *activation.arcs;
+    if (!arcs.rows().empty()) cursors.push_back({arcs.rows(), &activation});
+    if (arcs.listed_numbers().empty()) continue;
+    lists.push_back({arcs.listed_numbers(), arcs.listed_levels().data(), &activation});
+    __builtin_prefetch(arcs.listed_numbers().data());
+    __builtin_prefetch(arcs.listed_levels().data());
+  }
+  Buffer<ActiveRow> rows(cursors.size());
   for (std::size_t first = 0; first < similarities_.size(); first += block_size) {
     const std::size_t extent = std::min<std::size_t>(block_size, similarities_.size() - first);
-    rows.clear();
-    for (std::size_t i = 0; i < activations_.size(); ++i) {
-      const auto left = activations_[i].arcs->rows().subspan(cursors[i].row);
-      if (left.empty() || left.front().block != first / block_size) continue;
-      rows.push_back({left.front().codes->bytes(), &activations_[i]});
-      ++cursors[i].row;
+    std::size_t active = 0;
+    for (Cursor& cursor : cursors) {
+      if (cursor.rows.empty() || cursor.rows.front().block != first / block_size) continue;
+      rows[active++] = {cursor.rows.front().codes->bytes(), cursor.activation};
+      __builtin_prefetch(cursor.rows.front().codes->bytes());
+      cursor.rows = cursor.rows.subspan(1);
     }
     if constexpr (std::is_integral_v<T>) {
-      sum_rows(rows, scale_->levels(), extent, sums);
+      sum_rows({rows.data(), active}, scale_->levels(), extent, sums);
     } else {
-      sum_weighted_rows(rows, has_wide_codes(*scale_), extent, sums);
+      sum_weighted_rows({rows.data(), active}, has_wide_codes(*scale_), extent, sums);
     }
-    for (std::size_t i = 0; i < activations_.size(); ++i) {
-      add_listed(activations_[i], cursors[i], first + extent, sums);
-    }
+    for (Listed& list : lists) add_listed(list, first + extent, sums);
     for (std::size_t offset = 0; offset < extent; offset += TallyPage::size) {
       const std::size_t at = first + offset;
       finish(sums, offset, formula,

@@ -2,6 +2,17 @@
 
 #include "storage/damage.hpp"
 
+#include <capnp/common.h>
+#include <kj/string.h>
+
+// Cap'n Proto 0.9 counts on C++20 reversing these, which clang, by a later rule, does not.
+#if defined(__clang__) && CAPNP_VERSION < 10000
+namespace kj {
+inline bool operator==(const char* a, const StringPtr& b) { return b == StringPtr(a); }
+inline bool operator!=(const char* a, const StringPtr& b) { return b != StringPtr(a); }
+}  // namespace kj
+#endif
+
 #include <capnp/message.h>
 
 #include <cstring>

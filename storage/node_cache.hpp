@@ -67,6 +67,19 @@ class Slots {
   std::mutex growing_;
 };
 
+/// Guesses an id's number from its hash. A guess is checked against the names of the asker's own
+/// state, so nothing here ever needs to be withdrawn.
+class NumberHints {
+ public:
+  /// One more than the number, or 0.
+  std::atomic<Number>& operator[](std::string_view id) {
+    return hints_[std::hash<std::string_view>()(id) % hints_.size()];
+  }
+
+ private:
+  std::array<std::atomic<Number>, 32'768> hints_{};
+};
+
 /// Holds the current state, and nodes of it within a byte budget.
 ///
 /// Readers take no lock on a hit. A node that a write or an eviction displaces is retired into the
@@ -126,6 +139,7 @@ class NodeCache {
   crn::PerSide<Slots<crn::Arcs>> arcs;
   crn::PerSide<Slots<crn::TallyPage>> tallies;
   crn::PerSide<Slots<crn::NamePage>> names;
+  crn::PerSide<NumberHints> hints;
 
  private:
   void retire(Node* node);

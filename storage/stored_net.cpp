@@ -40,7 +40,12 @@ const crn::NamePage& StoredNet::name_page(Side side, Number page) const {
 }
 
 std::optional<Number> StoredNet::find(Side side, std::string_view id) const {
-  return state_->find(side, id);
+  std::atomic<Number>& hint = cache_->hints[side][id];
+  const Number guess = hint.load(std::memory_order_relaxed) - 1;
+  if (guess < limit(side) && !id.empty() && name(side, guess) == id) return guess;
+  const auto number = state_->find(side, id);
+  if (number) hint.store(*number + 1, std::memory_order_relaxed);
+  return number;
 }
 
 std::unique_ptr<crn::Net> StoredNet::fork() const {

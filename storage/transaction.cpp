@@ -28,7 +28,7 @@ Transaction::Transaction(std::shared_ptr<Database> database, NodeCache& cache, W
 std::optional<Number> Transaction::find(Side side, std::string_view id) {
   IdMap& numbers = memory_->numbers[side];
   if (const auto known = numbers.find(id); known != numbers.end()) return known->second;
-  const auto stored = net_.find(side, id);
+  const auto stored = net_.state().find(side, id);
   if (stored) numbers.emplace(id, *stored);
   memory_->bytes += entry_bytes + id.size();
   return stored;

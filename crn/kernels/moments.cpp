@@ -88,7 +88,7 @@ void sum_pass(const Pass& pass, const Triangles& triangles, std::size_t extent,
       auto y = n;
       auto t = n;
       HWY_UNROLL(2)
-for (; row < run.end; ++row) {
+      for (; row < run.end; ++row) {
         const auto codes = tile.load(pass.codes[row]);
         HWY_UNROLL(2)
         for (std::size_t parity = 0; parity < 2; ++parity) {

@@ -66,18 +66,23 @@ template <class T>
 T bound_by_maxima(std::span<const T> scores, std::size_t k, std::size_t groups, T* maxima,
                   T* spare) {
   const hn::ScalableTag<T> d;
-  std::copy_n(scores.data(), groups, maxima);
-  for (std::size_t first = groups; first + groups <= scores.size(); first += groups) {
-    for (std::size_t i = 0; i < groups; i += hn::Lanes(d)) {
-      hn::StoreU(hn::Max(hn::LoadU(d, maxima + i), hn::LoadU(d, &scores[first + i])), d,
-                 maxima + i);
+  const std::size_t step = hn::Lanes(d);
+  for (std::size_t i = 0; i < groups; i += 4 * step) {
+    std::array<hn::Vec<decltype(d)>, 4> highest;
+    for (std::size_t j = 0; j < 4; ++j) highest[j] = hn::LoadU(d, &scores[i + (j * step)]);
+    for (std::size_t first = groups; first + groups <= scores.size(); first += groups) {
+      for (std::size_t j = 0; j < 4; ++j) {
+        highest[j] = hn::Max(highest[j], hn::LoadU(d, &scores[first + i + (j * step)]));
+      }
     }
+    for (std::size_t j = 0; j < 4; ++j) hn::StoreU(highest[j], d, maxima + i + (j * step));
   }
   return kth_largest(maxima, spare, groups, k);
 }
 
 template <class T>
-double select_as(std::span<const T> scores, std::size_t k, T floor, std::vector<Scored>& best) {
+double select_as(const std::span<const T> scores, std::size_t k, T floor,
+                 std::vector<Scored>& best) {
   const hn::ScalableTag<T> d;
   const hn::RebindToUnsigned<decltype(d)> whole;
   using Position = hn::TFromD<decltype(whole)>;

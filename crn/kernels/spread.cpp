@@ -61,7 +61,7 @@ void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles,
     std::array low{zero, zero};
     std::array high{zero, zero};
     HWY_UNROLL(2)
-for (const SpreadRow& row : rows) {
+    for (const SpreadRow& row : rows) {
       const auto codes = tile.load(row.codes);
       HWY_UNROLL(2)
       for (std::size_t parity = 0; parity < 2; ++parity) {
