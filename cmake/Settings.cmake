@@ -29,6 +29,14 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+set(CAIRN_SANITIZE "" CACHE STRING "What to give -fsanitize: thread, or address,undefined")
+if(CAIRN_SANITIZE)
+  # Line tables are enough for a report, and far quicker to build than full debug information.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG")
+  add_compile_options(-fsanitize=${CAIRN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CAIRN_SANITIZE})
+endif()
+
 # Gives one of Cairn's own targets its warnings and include paths.
 function(cairn_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)

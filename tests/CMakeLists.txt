@@ -2,8 +2,12 @@ find_package(doctest CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+set(helper_sources ${test_sources})
+list(FILTER helper_sources EXCLUDE REGEX "_test\\.cpp$")
+set(CAIRN_TEST_FILES "." CACHE STRING "Build only the test files whose paths match this expression")
+list(FILTER test_sources INCLUDE REGEX "(${CAIRN_TEST_FILES}).*_test\\.cpp$")
 
-add_executable(cairn_tests ${test_sources})
+add_executable(cairn_tests ${helper_sources} ${test_sources})
 cairn_target(cairn_tests)
 # The layers' objects, not the shared library, so that tests may reach below the public API.
 target_link_libraries(cairn_tests PRIVATE
@@ -19,7 +23,6 @@ if(TARGET cairn_cli)
 endif()
 
 # One ctest entry a file, named by its path: `ctest -R query/`.
-list(FILTER test_sources INCLUDE REGEX "_test\\.cpp$")
 foreach(source IN LISTS test_sources)
   string(REGEX REPLACE "_test\\.cpp$" "" name ${source})
   add_test(NAME ${name} COMMAND cairn_tests --source-file=*tests/${source})
@@ -27,7 +30,8 @@ foreach(source IN LISTS test_sources)
 endforeach()
 
 set(check_package ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh)
-if(CAIRN_INSTALL AND CAIRN_CLI)
+# A program built without the sanitizer cannot load a library built with it.
+if(CAIRN_INSTALL AND CAIRN_CLI AND NOT CAIRN_SANITIZE)
   add_test(NAME package/installed COMMAND ${check_package} installed ${PROJECT_BINARY_DIR})
 endif()
 # This builds the library a second time, so it runs only with `ctest -C slow`.
