@@ -10,8 +10,7 @@ using crn::Side;
 
 Rating rating_of(const crn::Net& net, Number user, Number item, const storage::Held& held) {
   return {std::string(net.name(Side::users, user)), std::string(net.name(Side::items, item)),
-          held.value(net.scale()),
-          held.time == storage::no_time ? std::nullopt : std::optional(held.time)};
+          held.value(net.scale()), held.known_time()};
 }
 
 }  // namespace

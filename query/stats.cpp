@@ -11,7 +11,7 @@ Stats gather_stats(const storage::Engine& engine) {
               .items = totals.known.items,
               .ratings = totals.ratings,
               .histogram = {},
-              .disk_bytes = storage::folder_bytes(engine.folder()),
+              .disk_bytes = storage::folder_bytes(engine.place().folder),
               .cache_bytes = engine.cache().bytes()};
   for (int level = 1; level <= state->scale.levels(); ++level) {
     stats.histogram.push_back({.value = state->scale.value_of(level)});

@@ -6,7 +6,10 @@
 #include "query/ratings.hpp"
 #include "query/stats.hpp"
 #include "query/trace.hpp"
+#include "storage/copying.hpp"
 #include "storage/folder.hpp"
+#include "storage/verification.hpp"
+#include "storage/writer.hpp"
 
 namespace cairn {
 
@@ -47,7 +50,19 @@ bool Store::unrate(std::string_view user, std::string_view item) {
   return parts_->engine.write(Batch().unrate(user, item)) > 0;
 }
 
-void Store::write(const Batch& batch) { parts_->engine.write(batch); }
+std::size_t Store::write(const Batch& batch) { return parts_->engine.write(batch); }
+
+void Store::submit(Batch batch, WriteHandler done) {
+  parts_->engine.submit(std::move(batch), std::move(done));
+}
+
+std::optional<Position> Store::position(std::string_view source) const {
+  Position position;
+  const bool found = parts_->net().state().snapshot.read(storage::Family::meta,
+                                                         storage::keys::position(source), position);
+  return found ? std::optional(position) : std::nullopt;
+}
+
 LoadSummary Store::load(Bulk ratings) { return parts_->engine.load(*ratings.staged_); }
 
 std::vector<Pick> Store::recommend(Target target, const ListOptions& options) const {
@@ -132,5 +147,16 @@ bool Store::has_item(std::string_view item) const {
 
 Scale Store::scale() const { return parts_->net().scale(); }
 Stats Store::stats() const { return query::gather_stats(parts_->engine); }
+
+void Store::refresh() { parts_->engine.refresh(); }
+Verification Store::verify() const { return storage::verify_store(parts_->engine.place()); }
+
+std::uint64_t Store::backup(const std::filesystem::path& destination) const {
+  return storage::copy_state(parts_->net().state(), {destination});
+}
+
+void Store::rescale(const Scale& scale) { parts_->engine.writer().rescale(scale); }
+void Store::compact() { parts_->engine.compact(); }
+RepairReport Store::repair() { return parts_->engine.writer().repair(); }
 
 }  // namespace cairn

@@ -13,8 +13,25 @@ Batch& Batch::put(Rating rating) {
   return *this;
 }
 
+Batch& Batch::push(Action action, std::string_view user, std::string_view item) {
+  changes_.push_back({action, {std::string(user), std::string(item)}});
+  return *this;
+}
+
 Batch& Batch::unrate(std::string_view user, std::string_view item) {
-  changes_.push_back({Action::unrate, {std::string(user), std::string(item)}});
+  return push(Action::unrate, user, item);
+}
+Batch& Batch::forget_user(std::string_view user) { return push(Action::forget_user, user, {}); }
+Batch& Batch::forget_item(std::string_view item) { return push(Action::forget_item, {}, item); }
+Batch& Batch::merge_user(std::string_view from, std::string_view into) {
+  return push(Action::merge_user, from, into);
+}
+Batch& Batch::merge_item(std::string_view from, std::string_view into) {
+  return push(Action::merge_item, from, into);
+}
+
+Batch& Batch::set_position(std::string_view source, Position position) {
+  positions_.insert_or_assign(std::string(source), std::move(position));
   return *this;
 }
 

@@ -2,7 +2,12 @@
 
 #include "storage/checks.hpp"
 #include "storage/delta.hpp"
+#include "storage/opening.hpp"
 #include "storage/table_set.hpp"
+
+#include <cairn/error.hpp>
+
+#include <fmt/format.h>
 
 #include <numeric>
 
@@ -20,8 +25,12 @@ struct Share {
 
 class BulkLoad {
  public:
-  BulkLoad(Database& database, const State& state, StagedRatings& staged)
-      : state_(&state), staged_(&staged), ledger_(state.ledger), tables_(database) {}
+  BulkLoad(Database& database, const State& state, StagedRatings& staged, const Scale& scale)
+      : state_(&state),
+        staged_(&staged),
+        scale_(&scale),
+        ledger_(state.ledger),
+        tables_(database) {}
 
   void run(const crn::Workers& workers) {
     TableSet::Part names(tables_);
@@ -32,6 +41,7 @@ class BulkLoad {
       crn::Buffer<Edit> edits;
       for (std::size_t i = next++; i < shares_.size(); i = next++) encode_share(shares_[i], edits);
     });
+    encode_header(names, *scale_);
     encode_commit(names, ledger_);
     names.finish();
     tables_.commit(workers);
@@ -93,7 +103,7 @@ class BulkLoad {
   }
 
   void encode_share(Share& share, crn::Buffer<Edit>& edits) {
-    const Scale& scale = state_->scale;
+    const Scale& scale = *scale_;
     const auto counts = std::span(rows_by_user_).first(share.end_user).subspan(share.first_user);
     std::vector<std::size_t> ends(counts.size());
     std::exclusive_scan(counts.begin(), counts.end(), ends.begin(), std::size_t{0});
@@ -159,6 +169,7 @@ class BulkLoad {
 
   const State* state_;
   StagedRatings* staged_;
+  const Scale* scale_;
   crn::PerSide<std::vector<Number>> numbers_;  // The store's, by staged number.
   std::vector<std::uint32_t> rows_by_user_;
   std::deque<Share> shares_;
@@ -171,15 +182,39 @@ class BulkLoad {
 }  // namespace
 
 LoadSummary bulk_load(const std::shared_ptr<Database>& database, NodeCache& cache,
-                      StagedRatings& staged, const crn::Workers& workers) {
-  if (staged.rows.size() == 0) return {};
+                      StagedRatings& staged, const Scale& scale, const crn::Workers& workers) {
   const auto state = cache.current();
-  BulkLoad load(*database, *state, staged);
+  BulkLoad load(*database, *state, staged, scale);
   load.run(workers);
-  NodeCache::Update update(cache, std::make_shared<State>(database, state->scale, load.ledger()));
+  NodeCache::Update update(cache, std::make_shared<State>(database, scale, load.ledger()));
   update.drop_everything();
   update.publish();
   return load.summary();
+}
+
+StagedRatings restaged(const StoredNet& net, const Scale& scale) {
+  const Scale& old = net.scale();
+  const bool by_label = old.kind() == Scale::Kind::ordinal && scale.kind() == Scale::Kind::ordinal;
+  StagedRatings staged(scale);
+  for (Number user = 0; user < net.limit(Side::users); ++user) {
+    const Links links = net.state().read_case(user);
+    for (std::size_t i = 0; i < links.size(); ++i) {
+      const std::string_view user_id = net.name(Side::users, user);
+      const std::string_view item_id = net.name(Side::items, links.arcs.numbers[i]);
+      const double given = links.at(i).value(old);
+      const auto value = by_label ? scale.value_of_label(old.label_of(given)) : given;
+      if (!value || !scale.level_of(*value)) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("the scale {} cannot hold the rating {} that '{}' gave '{}', and "
+                                "rescaling never converts values",
+                                scale.to_string(),
+                                by_label ? std::string(old.label_of(given)) : fmt::to_string(given),
+                                user_id, item_id));
+      }
+      staged.add(user_id, item_id, *value, links.at(i).known_time());
+    }
+  }
+  return staged;
 }
 
 }  // namespace cairn::storage

@@ -1,6 +1,7 @@
 #include "storage/checks.hpp"
 
 #include "storage/records.hpp"
+#include "storage/scale_inference.hpp"
 
 #include <cairn/error.hpp>
 
@@ -49,7 +50,16 @@ void check_finite(double value) {
 int checked_level(const Scale& scale, double value) {
   if (const auto level = scale.level_of(value)) return *level;
   check_finite(value);
-  refuse(fmt::format("the rating {} is off the scale {}", value, scale.to_string()));
+  const auto wider = widened(scale, value);
+  refuse(fmt::format("the rating {} is off the scale {}{}", value, scale.to_string(),
+                     wider ? "; to accept it: cairn rescale STORE " + wider->to_string() : ""));
+}
+
+void check_position(std::string_view source, const Position& position) {
+  if (source.empty() || std::max(source.size(), position.fingerprint.size()) > max_id_bytes) {
+    refuse(fmt::format("a source needs a name, and it and its fingerprint have at most {} bytes",
+                       max_id_bytes));
+  }
 }
 
 void check_case_size(std::string_view user, std::uint64_t ratings) {

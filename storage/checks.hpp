@@ -12,6 +12,7 @@ void check_id(Side side, std::string_view id);
 Time checked_time(std::optional<Time> time);
 void check_finite(double value);
 int checked_level(const Scale& scale, double value);
+void check_position(std::string_view source, const Position& position);
 void check_case_size(std::string_view user, std::uint64_t ratings);
 /// Hands out the next number.
 Number take_number(Side side, Number& limit);

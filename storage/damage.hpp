@@ -5,8 +5,23 @@
 namespace cairn::storage {
 
 [[noreturn]] inline void throw_damaged(const std::string& what) {
+  constexpr std::string_view lead = "the store is damaged: ";
+  if (what.starts_with(lead)) throw Error(ErrorKind::damaged, what);
   throw Error(ErrorKind::damaged,
-              "the store is damaged: " + what + ". Restore a backup, or run `cairn repair`");
+              std::string(lead) + what + ". Restore a backup, or run `cairn repair`");
+}
+
+/// Returns whether `read` got through. If it met damage or a disk that fails, tells `on_fault`.
+template <class Read, class OnFault>
+bool survives(const Read& read, const OnFault& on_fault) {
+  try {
+    read();
+    return true;
+  } catch (const Error& fault) {
+    if (fault.kind() != ErrorKind::damaged && fault.kind() != ErrorKind::io) throw;
+    on_fault(fault);
+    return false;
+  }
 }
 
 }  // namespace cairn::storage

@@ -1,15 +1,20 @@
 #include "storage/database.hpp"
 
+#include "storage/damage.hpp"
 #include "storage/rocks.hpp"
 
 #include <rocksdb/sst_file_writer.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <cstdlib>
 #include <thread>
 
 namespace cairn::storage {
 namespace {
+
+std::atomic<bool> exiting = false;
 
 template <class Target, class... Handle>
 rocksdb::Status apply(Target& target, Operation operation, std::string_view key,
@@ -51,26 +56,49 @@ std::string after_prefix(std::string_view prefix) {
 
 }  // namespace
 
+bool Database::process_is_exiting() { return exiting; }
+
 Database::Database(std::filesystem::path folder, Access access, rocksdb::Env* env)
     : folder_(std::move(folder)), access_(access) {
   rocksdb::DBOptions options = database_options(env);
-  options.create_if_missing = options.create_missing_column_families = access == Access::create;
+  options.create_if_missing = access == Access::create;
+  options.create_missing_column_families = access == Access::create || access == Access::rebuild;
+  if (access == Access::salvage) {
+    options.paranoid_checks = false;
+    options.skip_stats_update_on_db_open = true;
+  }
+  const auto families = family_descriptors();
+  if (access == Access::rebuild)
+    check(rocksdb::RepairDB(folder_, options, families), "rebuild the manifest");
 #if ROCKSDB_MAJOR >= 10
   std::unique_ptr<rocksdb::DB> db;
 #else
   rocksdb::DB* db = nullptr;
 #endif
-  // A secondary writes only its log, and there is none, so its own folder is never made.
-  check(access == Access::read
-            ? rocksdb::DB::OpenAsSecondary(options, folder_, folder_, family_descriptors(),
-                                           &handles_, &db)
-            : rocksdb::DB::Open(options, folder_, family_descriptors(), &handles_, &db),
-        "open the store");
+  rocksdb::Status status;
+  if (access == Access::follow) {
+    // A secondary writes only its log, and there is none, so it needs no folder of its own.
+    status = rocksdb::DB::OpenAsSecondary(options, folder_, folder_, families, &handles_, &db);
+  } else if (access == Access::inspect || access == Access::salvage) {
+    status = rocksdb::DB::OpenForReadOnly(options, folder_, families, &handles_, &db);
+  } else {
+    status = rocksdb::DB::Open(options, folder_, families, &handles_, &db);
+  }
+  // These come of a manifest that has lost its families, or a table that has lost its footer.
+  if (status.IsInvalidArgument() || status.IsNotSupported()) throw_damaged(status.ToString());
+  check(status, "open the store");
   db_ = std::unique_ptr<rocksdb::DB>(std::move(db));  // NOLINT(*-move-const-arg)
+  // Registered after RocksDB's statics, so it runs before they are destroyed.
+  [[maybe_unused]] static const int registered = std::atexit([] { exiting = true; });
 }
 
 Database::~Database() {
-  if (access_ != Access::read) settle();
+  if (exiting) {
+    static auto* const left_open = new std::vector<std::unique_ptr<rocksdb::DB>>();
+    left_open->push_back(std::move(db_));
+    return;
+  }
+  if (writable() && !still_) settle();
   for (rocksdb::ColumnFamilyHandle* family : handles_) db_->DestroyColumnFamilyHandle(family);
 }
 
@@ -94,6 +122,30 @@ void Database::settle() {
 
 void Database::flush() { check(db_->Flush({}, handles_), "write the store's tables"); }
 
+void Database::compact() {
+  flush();
+  rocksdb::CompactRangeOptions options;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
+  for (rocksdb::ColumnFamilyHandle* family : handles_) {
+    check(db_->CompactRange(options, family, nullptr, nullptr), "compact the store");
+  }
+}
+
+bool Database::sync_log() { return db_->SyncWAL().ok(); }
+
+void Database::resume() {
+  const rocksdb::Status status = db_->Resume();
+  if (status.ok()) return;
+  throw Error(ErrorKind::io,
+              "cannot write to the store after an earlier failure (" + status.ToString() +
+                  "); free space or mend the disk, then try again or reopen the store");
+}
+
+void Database::stand_still(bool still) {
+  still_ = still;
+  check(still ? db_->PauseBackgroundWork() : db_->ContinueBackgroundWork(), "pause the store");
+}
+
 void Database::ingest(std::span<const TableFile> files) {
   std::vector<rocksdb::IngestExternalFileArg> families;
   for (const TableFile& file : files) {
@@ -113,12 +165,12 @@ void Database::ingest(std::span<const TableFile> files) {
 }
 
 Snapshot::Snapshot(std::shared_ptr<Database> database) : database_(std::move(database)) {
-  // A secondary has no snapshots, and needs none: it never moves.
-  if (database_->access_ != Database::Access::read) snapshot_ = database_->db_->GetSnapshot();
+  // A database opened to read needs none: it never moves.
+  if (database_->writable()) snapshot_ = database_->db_->GetSnapshot();
 }
 
 Snapshot::~Snapshot() {
-  if (snapshot_ != nullptr) database_->db_->ReleaseSnapshot(snapshot_);
+  if (snapshot_ != nullptr && !exiting) database_->db_->ReleaseSnapshot(snapshot_);
 }
 
 bool Snapshot::get(Family family, std::string_view key, std::string& value) const {
@@ -133,6 +185,27 @@ bool Snapshot::get(Family family, std::string_view key, std::string& value) cons
 }
 
 void Snapshot::scan(Family family, std::string_view prefix, const Visitor& visit) const {
+  walk(family, prefix, false, visit);
+}
+
+bool Snapshot::scan_around_damage(Family family, std::string_view prefix,
+                                  const Visitor& visit) const {
+  const auto gets_through = [&](bool backwards) {
+    return survives([&] { walk(family, prefix, backwards, visit); }, [](const Error&) {});
+  };
+  return gets_through(false) || gets_through(true);
+}
+
+// Reading every record checks every block through descriptors that are already open, whereas
+// RocksDB's own check opens tables by name, and a writer may have deleted them.
+void Snapshot::verify_checksums() const {
+  for (std::size_t family = 0; family < family_names.size(); ++family) {
+    scan(static_cast<Family>(family), "", [](std::string_view, std::string_view) {});
+  }
+}
+
+void Snapshot::walk(Family family, std::string_view prefix, bool backwards,
+                    const Visitor& visit) const {
   const std::string bound = after_prefix(prefix);
   const rocksdb::Slice bound_slice(bound);
   rocksdb::ReadOptions options;
@@ -141,7 +214,9 @@ void Snapshot::scan(Family family, std::string_view prefix, const Visitor& visit
   if (!bound.empty()) options.iterate_upper_bound = &bound_slice;
   const std::unique_ptr<rocksdb::Iterator> cursor(
       database_->db_->NewIterator(options, database_->handle(family)));
-  for (cursor->Seek(prefix); cursor->Valid(); cursor->Next()) {
+  backwards ? cursor->SeekToLast() : cursor->Seek(prefix);
+  for (; cursor->Valid() && cursor->key().starts_with(prefix);
+       backwards ? cursor->Prev() : cursor->Next()) {
     visit(cursor->key().ToStringView(), cursor->value().ToStringView());
   }
   check(cursor->status(), "read the store");

@@ -39,9 +39,20 @@ struct TableFile {
 };
 
 /// A store's RocksDB, with faults turned into Error.
-class Database {
+class Database : public std::enable_shared_from_this<Database> {
  public:
-  enum class Access : std::uint8_t { create, write, read };
+  enum class Access : std::uint8_t {
+    create,
+    write,
+    follow,   ///< Reads beside a writer.
+    inspect,  ///< Reads what opening to write would recover, and changes nothing.
+    salvage,  ///< Reads past missing and corrupt files.
+    rebuild,  ///< Makes a new manifest from the tables.
+  };
+
+  /// RocksDB's own statics are gone by the time a global Store is destroyed. It is then left open,
+  /// as in a crash.
+  static bool process_is_exiting();
 
   /// `env` lets tests put a file system of their own underneath; null is the real one.
   Database(std::filesystem::path folder, Access access, rocksdb::Env* env);
@@ -56,6 +67,13 @@ class Database {
   void ingest(std::span<const TableFile> files);
   /// Moves the log into tables, so that the next open has nothing to replay.
   void flush();
+  /// Rewrites every table, without what was removed.
+  void compact();
+  [[nodiscard]] bool sync_log();
+  /// Tries to take writes again after one failed.
+  void resume();
+  /// While it stands still, no file is made, changed or deleted, even on closing.
+  void stand_still(bool still);
 
  private:
   friend class Snapshot;
@@ -65,10 +83,14 @@ class Database {
   [[nodiscard]] rocksdb::ColumnFamilyHandle* handle(Family family) const {
     return handles_[static_cast<std::size_t>(family)];
   }
+  [[nodiscard]] bool writable() const {
+    return access_ == Access::create || access_ == Access::write;
+  }
   void settle();
 
   std::filesystem::path folder_;
   Access access_;
+  bool still_ = false;
   std::unique_ptr<rocksdb::DB> db_;
   std::vector<rocksdb::ColumnFamilyHandle*> handles_;
 };
@@ -96,8 +118,14 @@ class Snapshot {
   }
   /// Visits the keys that start with `prefix`, in order.
   void scan(Family family, std::string_view prefix, const Visitor& visit) const;
+  /// Visits all it can reach from either end, in no order, some perhaps twice. Returns if that is
+  /// all.
+  bool scan_around_damage(Family family, std::string_view prefix, const Visitor& visit) const;
+  void verify_checksums() const;
 
  private:
+  void walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit) const;
+
   std::shared_ptr<Database> database_;
   const rocksdb::Snapshot* snapshot_ = nullptr;
 };

@@ -2,6 +2,8 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
+#include <map>
+
 namespace cairn::storage {
 namespace {
 
@@ -166,13 +168,16 @@ void Delta::add_to(Ledger& ledger) const {
 }
 
 void encode_namings(RecordSink& sink, Side side, std::span<const Naming> namings, Number limit) {
+  std::map<std::string, Names> buckets;
   for (const Naming& naming : namings) {
-    sink.add(Family::ids, naming.removed ? Operation::erase : Operation::put,
-             keys::id(side, naming.id), encode(Counter{naming.number}));
+    buckets[keys::id_bucket(side, naming.id)].push_back(
+        {naming.number, naming.removed ? "" : naming.id});
     if (naming.removed && side == Side::users) {
       sink.add(Family::cases, Operation::erase, keys::number(naming.number), {});
     }
   }
+  for (const auto& [key, names] : buckets)
+    sink.add(Family::ids, put_if(limit == 0), key, encode(names));
   page_namings(namings, [&](Number page, const Names& names) {
     sink.add(Family::ids, put_if(page * crn::NamePage::size >= limit), keys::name_page(side, page),
              encode(names));

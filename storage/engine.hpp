@@ -2,41 +2,48 @@
 
 #include "crn/workers.hpp"
 #include "storage/node_cache.hpp"
+#include "storage/opening.hpp"
 
 #include <cairn/store.hpp>
 
 namespace cairn::storage {
 
-class WriterLock;
-struct WriterMemory;
+class CommitQueue;
+class Writer;
 
-/// An open store: its database, its cache and its one writer.
+/// An open store: its cache and, unless it is read-only, its writer.
 class Engine {
  public:
-  Engine(const std::filesystem::path& folder, const OpenOptions& options);
+  /// `env` lets tests put a file system of their own underneath.
+  Engine(const std::filesystem::path& folder, const OpenOptions& options,
+         rocksdb::Env* env = nullptr);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   Engine(Engine&&) = delete;
   Engine& operator=(Engine&&) = delete;
   ~Engine();
 
-  [[nodiscard]] NodeCache& cache() const { return *cache_; }
+  [[nodiscard]] NodeCache& cache() const;
   [[nodiscard]] const crn::Workers& workers() const { return workers_; }
-  [[nodiscard]] const std::filesystem::path& folder() const { return database_->folder(); }
+  [[nodiscard]] const Place& place() const { return place_; }
+  /// Throws if the store is read-only.
+  [[nodiscard]] Writer& writer() const;
 
-  /// Returns how many of the changes had an effect.
   std::size_t write(const Batch& batch);
+  void submit(Batch batch, WriteHandler done);
   LoadSummary load(StagedRatings& staged);
+  void compact();
+  void refresh();
 
  private:
-  std::unique_lock<std::mutex> lock_for_writing();
+  [[nodiscard]] CommitQueue& queue() const;
 
-  std::unique_ptr<WriterLock> lock_;
-  std::shared_ptr<Database> database_;
-  std::unique_ptr<NodeCache> cache_;
+  Place place_;
   crn::Workers workers_;
-  std::mutex writing_;
-  std::unique_ptr<WriterMemory> memory_;
+  std::unique_ptr<Writer> writer_;
+  std::unique_ptr<CommitQueue> queue_;
+  std::unique_ptr<NodeCache> reader_cache_;
+  std::mutex refreshing_;
 };
 
 }  // namespace cairn::storage

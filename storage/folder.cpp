@@ -1,5 +1,7 @@
 #include "storage/folder.hpp"
 
+#include "storage/sync_mark.hpp"
+
 #include <cairn/error.hpp>
 
 #include <fcntl.h>
@@ -13,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view store_file = "CAIRN";
 constexpr std::string_view unfinished_file = "CAIRN.creating";
 
 [[noreturn]] void throw_io(std::string_view doing, const fs::path& folder, std::error_code cause) {
@@ -22,6 +23,14 @@ constexpr std::string_view unfinished_file = "CAIRN.creating";
 }
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
+
+[[noreturn]] void throw_no_store(const fs::path& folder) {
+  std::error_code ignored;
+  throw Error(ErrorKind::no_store, fs::exists(folder, ignored)
+                                       ? "'" + folder.string() + "' is not a Cairn store"
+                                       : "there is no store at '" + folder.string() +
+                                             "'; `cairn init` or `cairn import` makes one");
+}
 
 int open_folder(const fs::path& folder) {
   std::error_code failure;
@@ -37,17 +46,30 @@ int open_folder(const fs::path& folder) {
 
 bool holds_store(const fs::path& folder) {
   std::error_code failure;
-  const bool found = fs::exists(folder / store_file, failure);
+  const auto has = [&](std::string_view name) { return fs::exists(folder / name, failure); };
+  // Losing the marker alone must not make a store pass for somebody else's files.
+  const bool found = has(store_marker) || (has(SyncMark::file_name) && !has(unfinished_file));
   if (failure) throw_io("read", folder, failure);
   return found;
 }
 
-void throw_no_store(const fs::path& folder) {
+void require_store(const fs::path& folder) {
+  if (!holds_store(folder)) throw_no_store(folder);
+}
+
+bool repair_is_installing(const fs::path& folder) {
   std::error_code ignored;
-  throw Error(ErrorKind::no_store, fs::exists(folder, ignored)
-                                       ? "'" + folder.string() + "' is not a Cairn store"
-                                       : "there is no store at '" + folder.string() +
-                                             "'; `cairn init` or `cairn import` makes one");
+  return fs::exists(folder / repair_stages::ready, ignored) ||
+         fs::exists(folder / repair_stages::moving, ignored);
+}
+
+std::string folder_fingerprint(const fs::path& folder) {
+  std::string files;
+  std::error_code gone;
+  for (const auto& entry : fs::directory_iterator(folder, gone)) {
+    files += entry.path().filename().string() + '/' + std::to_string(entry.file_size(gone)) + '/';
+  }
+  return files;
 }
 
 std::uint64_t folder_bytes(const fs::path& folder) {
@@ -89,9 +111,17 @@ void WriterLock::start_creating() const try {
   throw_io("create", folder_, failure.code());
 }
 
+void WriterLock::abandon_creating() const noexcept {
+  try {
+    start_creating();
+    fs::remove(folder_ / unfinished_file);
+  } catch (const std::exception&) {  // NOLINT(*-empty-catch): the next creation clears it away.
+  }
+}
+
 void WriterLock::finish_creating() const {
   std::error_code failure;
-  fs::rename(folder_ / unfinished_file, folder_ / store_file, failure);
+  fs::rename(folder_ / unfinished_file, folder_ / store_marker, failure);
   if (failure) throw_io("create", folder_, failure);
   sync();
   // The folder's own name must survive a power cut too.

@@ -36,10 +36,21 @@ inline Number number_in(std::string_view key, std::size_t position = 0) {
   return boost::endian::load_big_u32(bytes.data());
 }
 
-inline std::string id(Side side, std::string_view id) {
-  return std::string(side == Side::users ? "u" : "i").append(id);
+inline std::string position(std::string_view source) {
+  return std::string("source/").append(source);
 }
 
+/// RocksDB's manifest can keep a key long after its deletion, so keys hold an id's FNV-1a hash.
+inline std::string hashed(std::string prefix, std::string_view id) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : id) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return prefix.append(number(static_cast<Number>(hash ^ (hash >> 32U))));
+}
+
+inline std::string id_buckets(Side side) { return side == Side::users ? "u" : "i"; }
+inline std::string id_bucket(Side side, std::string_view id) {
+  return hashed(id_buckets(side), id);
+}
 inline std::string name_pages(Side side) { return side == Side::users ? "U" : "I"; }
 inline std::string name_page(Side side, Number page) { return name_pages(side) + number(page); }
 inline std::string arcs(Number item, Number block) { return number(item) + number(block); }

@@ -102,4 +102,11 @@ std::string merge_records(Family family, std::span<const std::string_view> parts
   throw_damaged("a merge operand stands where none belongs");
 }
 
+bool is_empty_record(Family family, std::string_view key, std::string_view value) {
+  static const std::array empty{encode(Names()), encode(Links()), encode(Entities()),
+                                encode(Summaries())};
+  return family != Family::meta && family != Family::models && key != keys::header &&
+         std::ranges::find(empty, value) != empty.end();
+}
+
 }  // namespace cairn::storage

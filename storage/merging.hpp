@@ -10,4 +10,7 @@ namespace cairn::storage {
 /// so removals have done their work and are dropped.
 std::string merge_records(Family family, std::span<const std::string_view> parts, bool whole);
 
+/// Whether removals have left a list with nothing in it.
+bool is_empty_record(Family family, std::string_view key, std::string_view value);
+
 }  // namespace cairn::storage

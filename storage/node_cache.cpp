@@ -39,6 +39,11 @@ void NodeCache::offer(Slot& slot, std::unique_ptr<Node>& node, std::uint64_t ser
   start_epoch(current_->state, lock);
 }
 
+void NodeCache::collect() {
+  std::unique_lock lock(mutex_);
+  start_epoch(current_->state, lock);
+}
+
 void NodeCache::retire(Node* node) {
   bytes_ -= node->bytes;
   current_->retired.emplace_back(node);

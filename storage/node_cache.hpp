@@ -133,6 +133,9 @@ class NodeCache {
   /// Takes a node that was read from a state, unless the slot has changed since or is filled.
   void offer(Slot& slot, std::unique_ptr<Node>& node, std::uint64_t serial);
 
+  /// Frees what no reader can still see, without waiting for the next write.
+  void collect();
+
   [[nodiscard]] std::size_t budget() const { return budget_; }
   [[nodiscard]] std::size_t bytes() const;
 

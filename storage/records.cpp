@@ -89,6 +89,18 @@ void decode(std::string_view bytes, Counter& counter) {
   read_message<schema::Counter>(bytes, [&](auto root) { counter.value = root.getValue(); });
 }
 
+std::string encode(const Position& position) {
+  return build_message<schema::Position>(position.fingerprint.size(), [&](auto root) {
+    root.setOffset(position.offset);
+    root.setFingerprint(as_data(position.fingerprint));
+  });
+}
+
+void decode(std::string_view bytes, Position& position) {
+  read_message<schema::Position>(
+      bytes, [&](auto root) { position = {root.getOffset(), as_string(root.getFingerprint())}; });
+}
+
 std::string encode(const Names& names) {
   std::size_t bytes = 0;
   for (const Name& name : names) bytes += entry_bytes + name.id.size();

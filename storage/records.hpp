@@ -25,6 +25,8 @@ struct Ledger {
   std::uint64_t commits = 0;
   std::uint64_t writes = 0;
   crn::Totals totals;
+
+  bool operator==(const Ledger&) const = default;
 };
 
 struct Counter {
@@ -46,6 +48,9 @@ struct Held {
   }
   [[nodiscard]] double value(const Scale& scale) const {
     return std::isnan(given) ? scale.value_of(level) : given;
+  }
+  [[nodiscard]] std::optional<Time> known_time() const {
+    return time == no_time ? std::nullopt : std::optional(time);
   }
   /// The later arrival wins, unless both have times and its time is older.
   [[nodiscard]] bool outlasts(Time arriving) const {
@@ -109,6 +114,7 @@ using Summaries = std::vector<Summary>;
 std::string encode(const Header& header);
 std::string encode(const Ledger& ledger);
 std::string encode(const Counter& counter);
+std::string encode(const Position& position);
 std::string encode(const Names& names);
 std::string encode(const Links& links);
 std::string encode(std::span<const Number> numbers, std::span<const Level> levels);
@@ -119,6 +125,7 @@ std::string encode(const Summaries& summaries);
 void decode(std::string_view bytes, Header& header);
 void decode(std::string_view bytes, Ledger& ledger);
 void decode(std::string_view bytes, Counter& counter);
+void decode(std::string_view bytes, Position& position);
 void decode(std::string_view bytes, Names& names);
 void decode(std::string_view bytes, Links& links);
 void decode(std::string_view bytes, crn::ArcList& arcs);

@@ -4,6 +4,7 @@
 #include "storage/merging.hpp"
 
 #include <rocksdb/cache.h>
+#include <rocksdb/compaction_filter.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/merge_operator.h>
 #include <rocksdb/table.h>
@@ -48,6 +49,34 @@ class RecordMerger final : public rocksdb::MergeOperator {
   Family family_;
 };
 
+class EmptyRecordFilter final : public rocksdb::CompactionFilter {
+ public:
+  explicit EmptyRecordFilter(Family family) : family_(family) {}
+
+  [[nodiscard]] const char* Name() const override { return "cairn.empty"; }
+  bool Filter(int /*level*/, const rocksdb::Slice& key, const rocksdb::Slice& value,
+              std::string* /*new_value*/, bool* /*value_changed*/) const override {
+    return is_empty_record(family_, key.ToStringView(), value.ToStringView());
+  }
+
+ private:
+  Family family_;
+};
+
+class EmptyRecordFilters final : public rocksdb::CompactionFilterFactory {
+ public:
+  explicit EmptyRecordFilters(Family family) : family_(family) {}
+
+  [[nodiscard]] const char* Name() const override { return "cairn.empty"; }
+  std::unique_ptr<rocksdb::CompactionFilter> CreateCompactionFilter(
+      const rocksdb::CompactionFilter::Context& /*context*/) override {
+    return std::make_unique<EmptyRecordFilter>(family_);
+  }
+
+ private:
+  Family family_;
+};
+
 // RocksDB's own log would add a file on every open, and may quote ids that were since forgotten.
 class NoLog final : public rocksdb::Logger {
  public:
@@ -66,6 +95,7 @@ rocksdb::ColumnFamilyOptions family_options(Family family,
   options.compression = rocksdb::kLZ4Compression;
   if (family == Family::ids) table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  options.compaction_filter_factory = std::make_shared<EmptyRecordFilters>(family);
   options.merge_operator = std::make_shared<RecordMerger>(family);
   // Small upper levels, so that a few writes never rewrite a large import.
   options.level_compaction_dynamic_level_bytes = true;
@@ -81,10 +111,10 @@ rocksdb::ColumnFamilyOptions family_options(Family family,
 
 rocksdb::DBOptions database_options(rocksdb::Env* env) {
   rocksdb::DBOptions options;
-  if (env != nullptr) options.env = env;
+  options.env = env_or_default(env);
   options.info_log = std::make_shared<NoLog>();
-  // The default mode drops everything after a bad byte and reports success.
-  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  // This stops at the first bad byte and reports success; the sync mark says if that lost anything.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kPointInTimeRecovery;
   // Without this a reader in another process can find the families disagreeing.
   options.atomic_flush = true;
   options.max_open_files = -1;

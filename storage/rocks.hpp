@@ -9,6 +9,9 @@
 /// How Cairn sets up RocksDB and reads its statuses.
 namespace cairn::storage {
 
+inline rocksdb::Env* env_or_default(rocksdb::Env* env) {
+  return env != nullptr ? env : rocksdb::Env::Default();
+}
 rocksdb::DBOptions database_options(rocksdb::Env* env);
 /// In the order of Family, then RocksDB's own default family, which stays empty.
 std::vector<rocksdb::ColumnFamilyDescriptor> family_descriptors();

@@ -103,4 +103,21 @@ Scale ValueCensus::infer() const {
                           low_, high_, histogram()));
 }
 
+std::optional<Scale> widened(const Scale& scale, double value) {
+  using enum Scale::Kind;
+  if (scale.kind() == ordinal || scale.kind() == counts || std::abs(value) > 1e12) return {};
+  if (scale.kind() == unary && Scale::binary().level_of(value)) return Scale::binary();
+  const double low = std::min({scale.low(), value, scale.kind() == binary ? -1 : value});
+  const double high = std::max(scale.high(), value);
+  for (const double parts : {1, 2, 4, 5, 10}) {
+    const double step = scale.step() / parts;
+    const double steps = (value - scale.low()) / step;
+    if (scale.kind() != continuous && std::abs(steps - std::round(steps)) < 1e-9 &&
+        (high - low) / step < Scale::max_levels - 1) {
+      return Scale::interval(low, high, step);
+    }
+  }
+  return high - low > 1e-6 ? std::optional(continuous_over(low, high)) : std::nullopt;
+}
+
 }  // namespace cairn::storage

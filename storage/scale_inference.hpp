@@ -28,4 +28,7 @@ class ValueCensus {
   double high_ = std::numeric_limits<double>::lowest();
 };
 
+/// A scale that holds `value` and all that `scale` holds, if there is a natural one.
+std::optional<Scale> widened(const Scale& scale, double value);
+
 }  // namespace cairn::storage

@@ -25,6 +25,11 @@ struct Counter {
   value @0 :UInt64;
 }
 
+struct Position {
+  offset @0 :UInt64;
+  fingerprint @1 :Data;
+}
+
 struct Names {
   struct Name {
     number @0 :UInt32;

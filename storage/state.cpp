@@ -21,12 +21,13 @@ void check_bounds(const crn::ArcList& arcs, Number limit, const Scale& scale) {
 }  // namespace
 
 std::optional<Number> State::find(Side side, std::string_view id) const {
-  Counter number;
-  if (id.size() > max_id_bytes || !snapshot.read(Family::ids, keys::id(side, id), number))
-    return {};
-  if (number.value >= ledger.totals.limit[side])
+  Names bucket;
+  snapshot.read(Family::ids, keys::id_bucket(side, id), bucket);
+  const auto name = std::ranges::find(bucket, id, &Name::id);
+  if (name == bucket.end()) return {};
+  if (name->number >= ledger.totals.limit[side])
     throw_damaged("an id has a number never given out");
-  return static_cast<Number>(number.value);
+  return name->number;
 }
 
 Links State::read_case(Number user) const {

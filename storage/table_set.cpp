@@ -11,7 +11,7 @@ namespace cairn::storage {
 namespace {
 
 constexpr std::string_view scratch_folder = "incoming";
-constexpr std::size_t table_bytes = std::size_t{32} << 20U;
+
 constexpr std::size_t least_table_bytes = std::size_t{1} << 20U;
 
 // Waiting records are packed end to end: this, the key, then the value.

@@ -13,6 +13,8 @@ namespace cairn::storage {
 /// once.
 class TableSet {
  public:
+  static constexpr std::size_t table_bytes = std::size_t{32} << 20U;
+
   /// One thread's share. Records of cases must come in key order, and no other part's may fall
   /// between them: they go straight to a file. The rest wait in memory to be sorted.
   class Part final : public RecordSink {
@@ -34,13 +36,13 @@ class TableSet {
   TableSet& operator=(TableSet&&) = delete;
   ~TableSet();
 
+  /// For a table that the caller writes itself.
+  TableFile new_file(Family family);
   void commit(const crn::Workers& workers);
   /// Removes the files of a commit that a crash cut short.
   static void clear_leftovers(const std::filesystem::path& store);
 
  private:
-  TableFile new_file(Family family);
-
   Database* database_;
   std::mutex mutex_;
   std::vector<TableFile> files_;

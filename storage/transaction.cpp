@@ -11,10 +11,7 @@ constexpr std::size_t entry_bytes = 64;
 
 std::uint64_t pair_key(Number user, Number item) { return (std::uint64_t{user} << 32U) | item; }
 
-Time now() {
-  using namespace std::chrono;
-  return duration_cast<seconds>(system_clock::now().time_since_epoch()).count();
-}
+Time now() { return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()); }
 
 }  // namespace
 
@@ -61,7 +58,12 @@ Held Transaction::held(Number user, Number item) {
 void Transaction::set(Number user, Number item, const Held& before, const Held& after) {
   const std::uint64_t key = pair_key(user, item);
   if (memory_->changed.insert_or_assign(key, after).second) memory_->bytes += entry_bytes;
-  edits_.try_emplace(key, Edit{user, item, before.level, {}}).first->second.after = after;
+  const auto [edit, is_new] = edits_.try_emplace(key, Edit{user, item, before.level, {}});
+  edit->second.after = after;
+  if (is_new && edited_) {
+    edited_->users[user].push_back(item);
+    edited_->items[item].push_back(user);
+  }
 }
 
 bool Transaction::rate(const Rating& rating, Time time, bool always_wins) {
@@ -83,18 +85,93 @@ bool Transaction::unrate(const Rating& rating) {
   return before.level != 0;
 }
 
+// May name a partner twice, or one whose rating has since gone.
+std::vector<Number> Transaction::partners(Side side, Number number) {
+  if (!edited_) {
+    edited_.emplace();
+    for (const auto& [key, edit] : edits_) {
+      edited_->users[edit.user].push_back(edit.item);
+      edited_->items[edit.item].push_back(edit.user);
+    }
+  }
+  std::vector<Number> numbers = (*edited_)[side][number];
+  if (number < net_.limit(side)) {
+    crn::ArcList stored;
+    net_.arcs(side, number).list(stored);
+    numbers.insert(numbers.end(), stored.numbers.begin(), stored.numbers.end());
+  }
+  return numbers;
+}
+
+void Transaction::absorb(Number user, Number item, const Held& arriving) {
+  const Scale& scale = net_.scale();
+  const Held before = held(user, item);
+  if (scale.kind() == Scale::Kind::counts && before.level != 0) {
+    const double total = before.value(scale) + arriving.value(scale);
+    set(user, item, before,
+        Held::of(scale, checked_level(scale, total), total, std::max(before.time, arriving.time)));
+  } else if (!before.outlasts(arriving.time)) {
+    set(user, item, before, arriving);
+  }
+}
+
+bool Transaction::dissolve(Side side, std::string_view id, std::optional<std::string_view> into) {
+  if (into) check_id(side, *into);
+  const auto number = find(side, id);
+  if (!number || into == id) return false;
+  const auto pair_with = [&](Number own, Number partner) {
+    return side == Side::users ? std::pair(own, partner) : std::pair(partner, own);
+  };
+  bool had_ratings = false;
+  for (const Number partner : partners(side, *number)) {
+    const auto [user, item] = pair_with(*number, partner);
+    const Held rating = held(user, item);
+    if (rating.level == 0) continue;
+    had_ratings = true;
+    set(user, item, rating, {});
+    if (!into) continue;
+    const auto [heir_user, heir_item] = pair_with(find_or_add(side, *into), partner);
+    absorb(heir_user, heir_item, rating);
+  }
+  return had_ratings;
+}
+
+bool Transaction::apply(const Batch::Change& change, Time now) {
+  const Rating& rating = change.rating;
+  switch (change.action) {
+    case Batch::Action::rate:
+      return rate(rating, checked_time(rating.time.value_or(now)), !rating.time);
+    case Batch::Action::put:
+      return rate(rating, checked_time(rating.time), false);
+    case Batch::Action::unrate:
+      return unrate(rating);
+    case Batch::Action::forget_user:
+      return dissolve(Side::users, rating.user, {});
+    case Batch::Action::forget_item:
+      return dissolve(Side::items, rating.item, {});
+    case Batch::Action::merge_user:
+      return dissolve(Side::users, rating.user, rating.item);
+    case Batch::Action::merge_item:
+      break;
+  }
+  return dissolve(Side::items, rating.user, rating.item);
+}
+
 std::size_t Transaction::apply(const Batch& batch) {
   const Time stamp = now();
   std::size_t effective = 0;
-  for (const auto& [action, rating] : batch.changes()) {
-    const bool stamped = action == Batch::Action::rate && !rating.time;
-    const bool had_effect =
-        action == Batch::Action::unrate
-            ? unrate(rating)
-            : rate(rating, stamped ? stamp : checked_time(rating.time), stamped);
-    effective += had_effect ? 1 : 0;
+  for (const Batch::Change& change : batch.changes()) effective += apply(change, stamp) ? 1U : 0U;
+  for (const auto& [source, position] : batch.positions()) {
+    check_position(source, position);
+    positions_[source] = position;
   }
   return effective;
+}
+
+std::string Transaction::id_of(Side side, Number number) const {
+  const Number first_new = net_.limit(side);
+  return number >= first_new ? new_ids_[side][number - first_new]
+                             : std::string(net_.name(side, number));
 }
 
 std::vector<Edit> Transaction::settled_edits() const {
@@ -112,37 +189,31 @@ std::vector<Edit> Transaction::settled_edits() const {
 
 // An id has a number for exactly as long as it has a rating.
 std::vector<Naming> Transaction::namings(Side side, std::span<const Edit> edits) {
+  const Number first_new = net_.limit(side);
   boost::unordered_flat_map<Number, std::int64_t> gained;
+  for (Number number = first_new; number < ledger_.totals.limit[side]; ++number) gained[number] = 0;
   for (const Edit& edit : edits) {
     gained[side == Side::users ? edit.user : edit.item] +=
-        (edit.after.level != 0 ? 1 : 0) - (edit.before != 0 ? 1 : 0);
+        static_cast<int>(edit.after.level != 0) - static_cast<int>(edit.before != 0);
   }
-  const Number first_new = net_.limit(side);
   std::vector<Naming> namings;
   for (const auto& [number, gain] : gained) {
     const bool is_new = number >= first_new;
-    if (!is_new && (gain == 0 || (gain > 0 && side == Side::items))) continue;
     const auto count =
         static_cast<std::uint64_t>(gain + (is_new ? 0 : net_.tally(side, number).count));
-    const auto id = [&, at = number] {
-      return is_new ? new_ids_[side][at - first_new] : std::string(net_.name(side, at));
-    };
-    if (side == Side::users && count > max_ratings_per_user) check_case_size(id(), count);
-    if (is_new || count == 0) namings.push_back({number, id(), count == 0});
+    if (side == Side::users && count > max_ratings_per_user)
+      check_case_size(id_of(side, number), count);
+    if (count == 0) memory_->numbers[side].erase(id_of(side, number));
+    if (is_new == (count > 0)) namings.push_back({number, id_of(side, number), !is_new});
   }
   std::ranges::sort(namings, {}, &Naming::number);
-  for (const Naming& naming : namings) {
+  for (const Naming& naming : namings)
     ledger_.totals.known[side] += naming.removed ? Number(-1) : 1;
-    if (naming.removed) memory_->numbers[side].erase(naming.id);
-  }
-  for (Number number = first_new; number < ledger_.totals.limit[side]; ++number) {
-    if (!gained.contains(number)) memory_->numbers[side].erase(new_ids_[side][number - first_new]);
-  }
   return namings;
 }
 
 void Transaction::commit(bool sync) {
-  if (edits_.empty()) return;
+  if (edits_.empty() && positions_.empty()) return;
   const std::vector<Edit> edits = settled_edits();
   const Delta delta(edits);
   const crn::PerSide<std::vector<Naming>> named{namings(Side::users, edits),
@@ -151,6 +222,9 @@ void Transaction::commit(bool sync) {
   delta.encode_into(records, net_.scale(), net_.totals().limit);
   for (const Side side : crn::both_sides)
     encode_namings(records, side, named[side], net_.limit(side));
+  for (const auto& [source, position] : positions_) {
+    records.add(Family::meta, Operation::put, keys::position(source), encode(position));
+  }
   delta.add_to(ledger_);
   encode_commit(records, ledger_);
   records.commit(sync);

@@ -32,6 +32,12 @@ class Transaction {
   Held held(Number user, Number item);
   bool rate(const Rating& rating, Time time, bool always_wins);
   bool unrate(const Rating& rating);
+  bool apply(const Batch::Change& change, Time now);
+  /// Takes every rating away from an id and, given `into`, hands them to that one.
+  bool dissolve(Side side, std::string_view id, std::optional<std::string_view> into);
+  std::vector<Number> partners(Side side, Number number);
+  void absorb(Number user, Number item, const Held& arriving);
+  std::string id_of(Side side, Number number) const;
   void set(Number user, Number item, const Held& before, const Held& after);
   std::vector<Edit> settled_edits() const;
   std::vector<Naming> namings(Side side, std::span<const Edit> edits);
@@ -43,6 +49,9 @@ class Transaction {
   Ledger ledger_;
   crn::PerSide<std::vector<std::string>> new_ids_;
   boost::unordered_flat_map<std::uint64_t, Edit> edits_;
+  /// The edits by user and by item, kept only once something is forgotten or merged.
+  std::optional<crn::PerSide<boost::unordered_flat_map<Number, std::vector<Number>>>> edited_;
+  Batch::Positions positions_;
 };
 
 }  // namespace cairn::storage

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,14 +34,32 @@ struct Rating {
   bool operator==(const Rating&) const = default;
 };
 
+/// How far an input has been applied. Cairn only keeps it, in the same commit as the ratings.
+struct Position {
+  std::uint64_t offset = 0;
+  /// Whatever tells this input from another of the same name, such as a hash of what was read.
+  std::string fingerprint = {};
+
+  bool operator==(const Position&) const = default;
+};
+
 /// Changes that Store::write applies in order, all or none.
 class Batch {
  public:
-  enum class Action : std::uint8_t { rate, put, unrate };
+  enum class Action : std::uint8_t {
+    rate,
+    put,
+    unrate,
+    forget_user,
+    forget_item,
+    merge_user,
+    merge_item
+  };
   struct Change {
     Action action;
-    Rating rating;
+    Rating rating;  ///< For a merge, `user` is the id that goes and `item` the one that stays.
   };
+  using Positions = std::map<std::string, Position, std::less<>>;
 
   /// With no time, the rating always wins and is stamped when it is written.
   Batch& rate(std::string_view user, std::string_view item, double value = 1,
@@ -49,10 +68,24 @@ class Batch {
   Batch& put(Rating rating);
   Batch& unrate(std::string_view user, std::string_view item);
 
+  /// Removes every rating, and the id. Store::compact then clears it from the files.
+  Batch& forget_user(std::string_view user);
+  Batch& forget_item(std::string_view item);
+  /// Moves every rating of `from` to `into`, which need not exist yet. Where both have one, that of
+  /// `from` counts as the later arrival; counts add up.
+  Batch& merge_user(std::string_view from, std::string_view into);
+  Batch& merge_item(std::string_view from, std::string_view into);
+
+  Batch& set_position(std::string_view source, Position position);
+
   [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
+  [[nodiscard]] const Positions& positions() const { return positions_; }
 
  private:
+  Batch& push(Action action, std::string_view user, std::string_view item);
+
   std::vector<Change> changes_;
+  Positions positions_;
 };
 
 namespace storage {

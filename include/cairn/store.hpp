@@ -4,9 +4,11 @@
 #include <cairn/query.hpp>
 #include <cairn/ratings.hpp>
 #include <cairn/scale.hpp>
+#include <cairn/upkeep.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -20,7 +22,15 @@ namespace cairn {
 enum class OpenMode : std::uint8_t {
   create_if_missing,  ///< Creating needs a scale, and a folder that is absent or empty.
   must_exist,
-  read_only,  ///< Works beside a writer in another process, and sees the store as it was opened.
+  read_only,  ///< Works beside a writer in another process, and moves on only by refresh().
+};
+
+enum class Durability : std::uint8_t {
+  /// A write that returned survives a crash of the process or of the machine.
+  synced,
+  /// It survives a crash of the process. A crash of the machine can lose the last second's writes,
+  /// in whole batches.
+  unsynced,
 };
 
 struct OpenOptions {
@@ -31,11 +41,17 @@ struct OpenOptions {
   std::size_t cache_bytes = std::size_t{512} << 20U;
   /// For batches and bulk loads. 0 means one for each core.
   std::size_t threads = 0;
+  Durability durability = Durability::synced;
+  /// Writers wait while this many changes are queued.
+  std::size_t queue_changes = 65'536;
 };
 
 /// Receives one list at a time, in id order, on the calling thread.
 template <class Entry>
 using ListVisitor = std::function<void(std::string_view id, const std::vector<Entry>& list)>;
+
+/// Learns how a write ended: with an Error, or else with how many of its changes had an effect.
+using WriteHandler = std::function<void(std::exception_ptr fault, std::size_t effective)>;
 
 /// A folder of ratings that answers queries. Safe to share between threads.
 ///
@@ -58,7 +74,13 @@ class Store {
             std::optional<Time> time = {});
   /// Returns whether there was such a rating.
   bool unrate(std::string_view user, std::string_view item);
-  void write(const Batch& batch);
+  /// Returns how many of the changes had an effect. Writes from many threads share one sync.
+  std::size_t write(const Batch& batch);
+  /// Queues a write and returns, unless the queue is full. Writes commit in the order queued.
+  /// `done` runs on the store's own thread, and must not throw. async.hpp builds on this.
+  void submit(Batch batch, WriteHandler done);
+  /// What Batch::set_position last committed for a source.
+  [[nodiscard]] std::optional<Position> position(std::string_view source) const;
   /// Adds many ratings at once, all or none. Far faster than batches.
   LoadSummary load(Bulk ratings);
 
@@ -87,6 +109,20 @@ class Store {
   [[nodiscard]] bool has_item(std::string_view item) const;
   [[nodiscard]] Scale scale() const;
   [[nodiscard]] Stats stats() const;
+
+  // Upkeep. Queries go on throughout; upkeep.hpp says more.
+
+  /// Brings a read-only store up to the writer's latest commit.
+  void refresh();
+  [[nodiscard]] Verification verify() const;
+  std::uint64_t backup(const std::filesystem::path& destination) const;
+  /// Moves to a scale that holds every value as it was given. Writes wait.
+  void rescale(const Scale& scale);
+  /// Rewrites the files without anything removed or forgotten. This and repair() wait for queries
+  /// that began before them, so do not call them from a ListVisitor.
+  void compact();
+  /// Writes wait.
+  RepairReport repair();
 
  private:
   struct Parts;
