@@ -9,6 +9,7 @@
 #include <iosfwd>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,6 +79,33 @@ ImportSummary import_files(Store& store, std::span<const std::filesystem::path> 
 ImportSummary import_files(const std::filesystem::path& folder,
                            std::span<const std::filesystem::path> files,
                            const OpenOptions& options = {}, const FileFormat& format = {});
+
+struct IngestOptions {
+  /// Names the input. Its position then commits with each batch, and a rerun resumes from there.
+  /// Run one ingest at a time for each name.
+  std::string source = {};
+  FileFormat format = {};
+  /// A batch is smaller when the input has nothing more for now.
+  std::size_t batch_rows = 1000;
+  /// Learns, on the calling thread, how many rows of the input are on disk whenever more are.
+  std::function<void(std::uint64_t rows)> on_durable = {};
+  /// Commits the rows in hand and returns, even from a wait on a silent pipe.
+  std::stop_token stop = {};
+};
+
+struct IngestSummary {
+  FileSummary file = {};      ///< Empty if it stopped early.
+  std::uint64_t durable = 0;  ///< Rows of the input that are on disk, those of earlier runs too.
+  std::uint64_t resumed = 0;  ///< Rows that earlier runs had committed.
+  /// The last of those had no line end then, has grown since, and was applied again.
+  bool completed_row = false;
+  bool stopped = false;  ///< By IngestOptions::stop, before the end of the input.
+};
+
+/// Streams rows in as Batch::put. A bad row throws once every row before it is on disk. An input
+/// that does not begin with the rows its source has had is refused, and nothing changes.
+IngestSummary ingest(Store& store, const std::filesystem::path& file,
+                     const IngestOptions& options = {});
 
 /// Writes `user,item,rating,timestamp` rows that import reads back exactly. An id that a
 /// spreadsheet would run as a formula gains an apostrophe, which import takes off.

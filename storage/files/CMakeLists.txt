@@ -5,8 +5,8 @@ find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(LIBCSV_LIBRARY csv REQUIRED)
 
 add_library(cairn_files OBJECT
-  byte_source.cpp cells.cpp columns.cpp csv_writer.cpp line_reader.cpp record_reader.cpp
-  row_reader.cpp)
+  bookmark.cpp byte_source.cpp cells.cpp columns.cpp csv_writer.cpp input_watch.cpp line_reader.cpp
+  record_reader.cpp row_reader.cpp)
 cairn_target(cairn_files)
 target_include_directories(cairn_files SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(cairn_files PRIVATE

@@ -11,6 +11,7 @@
 #include <new>
 #include <string_view>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 namespace cairn::files {
@@ -35,10 +36,13 @@ struct ByteSource::Gzip {
   bool member_ended = false;
 };
 
-ByteSource::ByteSource(const std::filesystem::path& file)
+// Without O_NONBLOCK, opening a named pipe would wait for its writer where `await` has no say.
+ByteSource::ByteSource(const std::filesystem::path& file, AwaitInput await)
     : name_(file == "-" ? "standard input" : file.string()),
-      descriptor_(file == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                              : ::open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
+      await_(std::move(await)),
+      descriptor_(file == "-"
+                      ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                      : ::open(file.c_str(), O_RDONLY | O_CLOEXEC | (await_ ? O_NONBLOCK : 0))) {
   if (descriptor_ < 0) throw unreadable(name_);
 }
 
@@ -54,9 +58,10 @@ std::size_t ByteSource::read(std::span<char> into) {
 
 std::size_t ByteSource::read_raw(std::span<char> into) {
   while (!ended_) {
+    if (await_) await_(descriptor_);
     const auto size = ::read(descriptor_, into.data(), into.size());
     if (size > 0) return static_cast<std::size_t>(size);
-    if (size < 0 && errno != EINTR) throw unreadable(name_);
+    if (size < 0 && errno != EINTR && (errno != EAGAIN || !await_)) throw unreadable(name_);
     ended_ = size == 0;
   }
   return 0;

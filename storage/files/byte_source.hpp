@@ -2,16 +2,20 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 
 namespace cairn::files {
 
+/// Called before each read. Returns once the descriptor is ready for it, or throws.
+using AwaitInput = std::function<void(int descriptor)>;
+
 /// The bytes of a file or of standard input ("-"), unpacked if they are gzip.
 class ByteSource {
  public:
-  explicit ByteSource(const std::filesystem::path& file);
+  explicit ByteSource(const std::filesystem::path& file, AwaitInput await = {});
   ByteSource(ByteSource&&) = delete;
   ByteSource& operator=(ByteSource&&) = delete;
   ByteSource(const ByteSource&) = delete;
@@ -31,6 +35,7 @@ class ByteSource {
   std::size_t read_gzip(std::span<char> into);
 
   std::string name_;
+  AwaitInput await_;
   int descriptor_;
   bool started_ = false;
   bool ended_ = false;

@@ -20,7 +20,6 @@ namespace {
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr Time milliseconds_per_second = 1000;
 
-
 bool is_fraction(std::string_view text) {
   return text.starts_with('.') && text.find_first_not_of("0123456789", 1) == std::string_view::npos;
 }

@@ -13,8 +13,8 @@ constexpr std::size_t read_bytes = std::size_t{128} << 10U;
 
 }  // namespace
 
-LineReader::LineReader(const std::filesystem::path& file)
-    : bytes_(file), buffer_(max_row_bytes + read_bytes) {}
+LineReader::LineReader(const std::filesystem::path& file, const AwaitInput& await)
+    : bytes_(file, await), buffer_(max_row_bytes + read_bytes) {}
 
 std::optional<std::string_view> LineReader::next() {
   std::size_t size = 0;
@@ -28,6 +28,7 @@ std::optional<std::string_view> LineReader::next() {
   unread_.remove_prefix(size);
   if (!after_return_ || line != "\n") ++number_;
   after_return_ = line.back() == '\r';
+  finished_ = after_return_ || line.back() == '\n';
   return line;
 }
 

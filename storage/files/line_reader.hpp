@@ -15,7 +15,7 @@ namespace cairn::files {
 /// Cuts bytes into lines that end in LF, CRLF or CR.
 class LineReader {
  public:
-  explicit LineReader(const std::filesystem::path& file);
+  LineReader(const std::filesystem::path& file, const AwaitInput& await);
 
   /// The next line with its one ending byte, valid until the next call. The LF of a CRLF comes as
   /// a line of its own with the same number, so that a slow pipe is never waited on for it.
@@ -23,6 +23,8 @@ class LineReader {
   std::optional<std::string_view> next();
   /// Of the last line returned, from 1.
   [[nodiscard]] std::uint64_t number() const { return number_; }
+  /// Whether the last line returned had its ending byte.
+  [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] const std::string& name() const { return bytes_.name(); }
 
  private:
@@ -33,6 +35,7 @@ class LineReader {
   std::string_view unread_;
   std::uint64_t number_ = 0;
   bool after_return_ = false;
+  bool finished_ = true;
 };
 
 }  // namespace cairn::files

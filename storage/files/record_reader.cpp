@@ -64,8 +64,9 @@ void end_record(int /*terminator*/, void* context) {
 
 }  // namespace
 
-RecordReader::RecordReader(const std::filesystem::path& file, std::string separator)
-    : lines_(file), separator_(std::move(separator)) {
+RecordReader::RecordReader(const std::filesystem::path& file, std::string separator,
+                           const AwaitInput& await)
+    : lines_(file, await), separator_(std::move(separator)) {
   unquoted_.reserve(max_row_bytes);
   csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
 }

@@ -22,7 +22,7 @@ using Fields = std::span<const std::string_view>;
 class RecordReader {
  public:
   /// An empty separator is recognised from the first line.
-  RecordReader(const std::filesystem::path& file, std::string separator);
+  RecordReader(const std::filesystem::path& file, std::string separator, const AwaitInput& await);
   RecordReader(RecordReader&&) = delete;
   RecordReader& operator=(RecordReader&&) = delete;
   RecordReader(const RecordReader&) = delete;
@@ -33,6 +33,8 @@ class RecordReader {
   bool next();
   /// Valid until next().
   [[nodiscard]] Fields fields() const { return fields_; }
+  /// Whether the record had a line end.
+  [[nodiscard]] bool finished() const { return lines_.finished(); }
   [[nodiscard]] const std::string& name() const { return lines_.name(); }
   /// An error that names the file and the line on which this record began.
   [[nodiscard]] Error fault(std::string_view message) const;

@@ -6,6 +6,7 @@
 #include "storage/files/cells.hpp"
 #include "storage/files/columns.hpp"
 #include "storage/files/record_reader.hpp"
+#include "storage/files/row_stream.hpp"
 
 #include <fmt/format.h>
 
@@ -18,8 +19,8 @@ namespace {
 class RowReader {
  public:
   RowReader(const std::filesystem::path& file, Content content, const std::optional<Scale>& scale,
-            const FileFormat& format)
-      : records_(file, format.separator),
+            const FileFormat& format, const AwaitInput& await = {})
+      : records_(file, format.separator, await),
         scale_(scale ? &*scale : nullptr),
         file_{.name = records_.name()},
         on_row_(records_.next()) {
@@ -45,6 +46,10 @@ class RowReader {
       ++file_.rows;
     }
     return file_;
+  }
+
+  [[nodiscard]] RowText text() const {
+    return {.fields = records_.fields(), .finished = records_.finished()};
   }
 
  private:
@@ -106,6 +111,15 @@ class RowReader {
 };
 
 }  // namespace
+
+FileSummary stream_ratings(const std::filesystem::path& file, const Scale& scale,
+                           const FileFormat& format, const AwaitInput& await,
+                           const std::function<void(const Row&, const RowText&)>& visit) {
+  const std::optional known_scale = scale;
+  RowReader reader(file, Content::ratings, known_scale, format, await);
+  return reader.visit_all([&](const Row& row) { visit(row, reader.text()); });
+}
+
 }  // namespace files
 
 FileSummary read_ratings(const std::filesystem::path& file, const RowVisitor& visit,

@@ -19,6 +19,17 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A signal stopped the command before it was done: exit status 128 plus its number.
+class Interrupted : public std::exception {
+ public:
+  explicit Interrupted(int signal) : signal_(signal) {}
+
+  [[nodiscard]] int signal() const { return signal_; }
+
+ private:
+  int signal_;
+};
+
 struct Parameter {
   enum class Kind : std::uint8_t {
     optional,
@@ -67,6 +78,9 @@ struct Command {
 // Each group of commands has a file of its own.
 std::vector<Command> store_commands();
 std::vector<Command> file_commands();
+std::vector<Command> ingest_commands();
+std::vector<Command> identity_commands();
+std::vector<Command> upkeep_commands();
 std::vector<Command> query_commands();
 std::vector<Command> trace_commands();
 

@@ -2,6 +2,7 @@
 
 #include "tools/cli/command_line.hpp"
 
+#include "tools/cli/advice.hpp"
 #include "tools/cli/console.hpp"
 
 #include <fmt/format.h>
@@ -68,7 +69,12 @@ void dispatch(std::span<const Command> commands, int argc, const char* const* ar
 
   const CLI::App& parser = *app.get_subcommands().front();
   const Command& command = *std::ranges::find(commands, parser.get_name(), &Command::name);
-  command.run(collect(command, parser));
+  const Arguments arguments = collect(command, parser);
+  try {
+    command.run(arguments);
+  } catch (const Error& error) {
+    throw Error(error.kind(), advice_for(arguments.text("STORE"), error.what()));
+  }
 }
 
 }  // namespace cairn::cli

@@ -75,6 +75,12 @@ Style style_of(const Arguments& arguments) {
   return arguments.flag("--json") ? Style::json : Style::table;
 }
 
+void print_count(const Arguments& arguments, std::string_view key, std::uint64_t count) {
+  Results results(style_of(arguments), {key});
+  results.add({count});
+  results.flush();
+}
+
 Parameter scale_parameter(Parameter::Kind kind) {
   return {"--scale", "The values the store accepts, such as 1:5, 0.5:5:0.5 or unary", kind, "S"};
 }

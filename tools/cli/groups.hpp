@@ -15,6 +15,8 @@ Parameters store_parameters();
 OpenOptions open_options(const Arguments& arguments, OpenMode mode);
 Store open_store(const Arguments& arguments, OpenMode mode);
 Style style_of(const Arguments& arguments);
+/// Prints a result that is one number.
+void print_count(const Arguments& arguments, std::string_view key, std::uint64_t count);
 
 Parameter scale_parameter(Parameter::Kind kind);
 

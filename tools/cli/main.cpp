@@ -11,11 +11,13 @@ namespace {
 constexpr int exit_success = 0;
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
+constexpr int exit_signal_base = 128;
 
 std::vector<Command> all_commands() {
   std::vector<Command> all;
   for (const auto& group :
-       {store_commands(), file_commands(), query_commands(), trace_commands()}) {
+       {store_commands(), file_commands(), ingest_commands(), identity_commands(), query_commands(),
+        trace_commands(), upkeep_commands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;
@@ -30,6 +32,8 @@ int run(int argc, const char* const* argv) {
     note(error.what());
     note("run with --help for usage");
     return exit_usage;
+  } catch (const Interrupted& stop) {
+    return exit_signal_base + stop.signal();
   } catch (const ReaderGone&) {
     return exit_failure;
   } catch (const std::bad_alloc&) {

@@ -23,19 +23,6 @@ std::vector<std::string> split(std::istream& text, char separator) {
   return entries;
 }
 
-/// The entries of "A,B", or the lines of "@FILE".
-std::vector<std::string> read_list(std::string_view text) {
-  if (!text.starts_with('@')) {
-    std::istringstream list{std::string(text)};
-    return split(list, ',');
-  }
-  const std::string name(text.substr(1));
-  std::ifstream file(name);
-  auto entries = split(file, '\n');
-  if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + name);
-  return entries;
-}
-
 Profile parse_profile(std::string_view text, const Scale& scale) {
   Profile profile;
   for (const std::string& entry : read_list(text)) {
@@ -49,6 +36,18 @@ Profile parse_profile(std::string_view text, const Scale& scale) {
 }
 
 }  // namespace
+
+std::vector<std::string> read_list(std::string_view text) {
+  if (!text.starts_with('@')) {
+    std::istringstream list{std::string(text)};
+    return split(list, ',');
+  }
+  const std::string name(text.substr(1));
+  std::ifstream file(name);
+  auto entries = split(file, '\n');
+  if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + name);
+  return entries;
+}
 
 Parameters target_parameters() {
   return {

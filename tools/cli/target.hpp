@@ -8,8 +8,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cairn::cli {
+
+/// The entries of "A,B", or the lines of "@FILE".
+std::vector<std::string> read_list(std::string_view text);
 
 /// USER and --profile.
 Parameters target_parameters();
