@@ -1,9 +1,11 @@
 #include "storage/database.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/manifest.hpp"
 #include "storage/rocks.hpp"
 
 #include <rocksdb/sst_file_writer.h>
+#include <rocksdb/wal_filter.h>
 
 #include <algorithm>
 #include <atomic>
@@ -22,6 +24,39 @@ rocksdb::Status apply(Target& target, Operation operation, std::string_view key,
   if (operation == Operation::put) return target.Put(handle..., key, value);
   if (operation == Operation::merge) return target.Merge(handle..., key, value);
   return target.Delete(handle..., key);
+}
+
+class NoReplay final : public rocksdb::WalFilter {
+ public:
+  [[nodiscard]] const char* Name() const override { return "cairn.no-replay"; }
+  WalProcessingOption LogRecord(const rocksdb::WriteBatch& /*batch*/,
+                                rocksdb::WriteBatch* /*changed*/,
+                                bool* /*was_changed*/) const override {
+    return WalProcessingOption::kStopReplay;
+  }
+};
+
+rocksdb::Status open(const rocksdb::DBOptions& options, Database::Access access,
+                     const std::string& folder, std::vector<rocksdb::ColumnFamilyHandle*>& handles,
+                     std::unique_ptr<rocksdb::DB>& opened) {
+  using enum Database::Access;
+  const auto families = family_descriptors();
+#if ROCKSDB_MAJOR >= 10
+  std::unique_ptr<rocksdb::DB> db;
+#else
+  rocksdb::DB* db = nullptr;
+#endif
+  rocksdb::Status status;
+  if (access == follow) {
+    // A secondary writes only its log, and there is none, so it needs no folder of its own.
+    status = rocksdb::DB::OpenAsSecondary(options, folder, folder, families, &handles, &db);
+  } else if (access == tables || access == inspect || access == salvage) {
+    status = rocksdb::DB::OpenForReadOnly(options, folder, families, &handles, &db);
+  } else {
+    status = rocksdb::DB::Open(options, folder, families, &handles, &db);
+  }
+  opened = std::unique_ptr<rocksdb::DB>(std::move(db));  // NOLINT(*-move-const-arg)
+  return status;
 }
 
 // RocksDB moves a table that overlaps no other down whole, however small, and never joins it.
@@ -67,27 +102,22 @@ Database::Database(std::filesystem::path folder, Access access, rocksdb::Env* en
     options.paranoid_checks = false;
     options.skip_stats_update_on_db_open = true;
   }
-  const auto families = family_descriptors();
-  if (access == Access::rebuild)
-    check(rocksdb::RepairDB(folder_, options, families), "rebuild the manifest");
-#if ROCKSDB_MAJOR >= 10
-  std::unique_ptr<rocksdb::DB> db;
-#else
-  rocksdb::DB* db = nullptr;
-#endif
-  rocksdb::Status status;
-  if (access == Access::follow) {
-    // A secondary writes only its log, and there is none, so it needs no folder of its own.
-    status = rocksdb::DB::OpenAsSecondary(options, folder_, folder_, families, &handles_, &db);
-  } else if (access == Access::inspect || access == Access::salvage) {
-    status = rocksdb::DB::OpenForReadOnly(options, folder_, families, &handles_, &db);
-  } else {
-    status = rocksdb::DB::Open(options, folder_, families, &handles_, &db);
+  if (access == Access::rebuild) {
+    check(rocksdb::RepairDB(folder_, options, family_descriptors()), "rebuild the manifest");
+  }
+  if (access == Access::tables) {
+    static NoReplay no_replay;
+    options.wal_filter = &no_replay;
+  }
+  rocksdb::Status status = open(options, access, folder_, handles_, db_);
+  if (status.IsCorruption() && access != Access::follow) {
+    env_ = without_torn_manifest(*options.env);
+    options.env = env_.get();
+    status = open(options, access, folder_, handles_, db_);
   }
   // These come of a manifest that has lost its families, or a table that has lost its footer.
   if (status.IsInvalidArgument() || status.IsNotSupported()) throw_damaged(status.ToString());
   check(status, "open the store");
-  db_ = std::unique_ptr<rocksdb::DB>(std::move(db));  // NOLINT(*-move-const-arg)
   // Registered after RocksDB's statics, so it runs before they are destroyed.
   [[maybe_unused]] static const int registered = std::atexit([] { exiting = true; });
 }
@@ -120,6 +150,15 @@ void Database::settle() {
   for (rocksdb::ColumnFamilyHandle* family : handles_) join_small_tables(*db_, family);
 }
 
+std::vector<std::uint64_t> Database::table_numbers() const {
+  std::vector<rocksdb::LiveFileMetaData> tables;
+  db_->GetLiveFilesMetaData(&tables);
+  std::vector<std::uint64_t> numbers(tables.size());
+  std::ranges::transform(tables, numbers.begin(), &rocksdb::LiveFileMetaData::file_number);
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
 void Database::flush() { check(db_->Flush({}, handles_), "write the store's tables"); }
 
 void Database::compact() {
@@ -146,7 +185,7 @@ void Database::stand_still(bool still) {
   check(still ? db_->PauseBackgroundWork() : db_->ContinueBackgroundWork(), "pause the store");
 }
 
-void Database::ingest(std::span<const TableFile> files) {
+void Database::ingest(std::span<const TableFile> files, bool first_ratings) {
   std::vector<rocksdb::IngestExternalFileArg> families;
   for (const TableFile& file : files) {
     auto family = std::ranges::find(families, handle(file.family),
@@ -155,6 +194,7 @@ void Database::ingest(std::span<const TableFile> files) {
       family = families.emplace(family);
       family->column_family = handle(file.family);
       family->options.move_files = true;
+      family->options.snapshot_consistency = !first_ratings || !holds_ratings(file.family);
       // Writing it into the file would leave bytes that no checksum covers.
       family->options.write_global_seqno = false;
     }

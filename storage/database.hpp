@@ -45,6 +45,7 @@ class Database : public std::enable_shared_from_this<Database> {
     create,
     write,
     follow,   ///< Reads beside a writer.
+    tables,   ///< Opens every table that the manifest lists, and leaves the log unread.
     inspect,  ///< Reads what opening to write would recover, and changes nothing.
     salvage,  ///< Reads past missing and corrupt files.
     rebuild,  ///< Makes a new manifest from the tables.
@@ -63,8 +64,13 @@ class Database : public std::enable_shared_from_this<Database> {
   ~Database();
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// Of the tables it reads from, in order.
+  [[nodiscard]] std::vector<std::uint64_t> table_numbers() const;
   /// Adds table files to every family in one atomic, synced step.
-  void ingest(std::span<const TableFile> files);
+  /// With `first_ratings`, older snapshots can see the new cases and arcs, though they have no
+  /// number that leads to one. That spares RocksDB rewriting those tables once the snapshots have
+  /// gone.
+  void ingest(std::span<const TableFile> files, bool first_ratings);
   /// Moves the log into tables, so that the next open has nothing to replay.
   void flush();
   /// Rewrites every table, without what was removed.
@@ -91,6 +97,7 @@ class Database : public std::enable_shared_from_this<Database> {
   std::filesystem::path folder_;
   Access access_;
   bool still_ = false;
+  std::unique_ptr<rocksdb::Env> env_;  // Only after a torn manifest.
   std::unique_ptr<rocksdb::DB> db_;
   std::vector<rocksdb::ColumnFamilyHandle*> handles_;
 };

@@ -12,13 +12,25 @@
 namespace cairn::storage {
 namespace {
 
+std::shared_ptr<Database> open_whole(const Place& place, Database::Access access) {
+  const auto open = [&](Database::Access way) {
+    return std::make_shared<Database>(place.folder, way, place.env);
+  };
+  if (access != Database::Access::follow) return open(access);
+  // Where a table is missing or will not open, a secondary quietly does without it.
+  const auto listed = open(Database::Access::tables)->table_numbers();
+  auto database = open(access);
+  if (database->table_numbers() != listed)
+    throw_damaged("its tables are not those of its manifest");
+  return database;
+}
+
 // The mark is read first, so a sound store has always reached it.
 std::shared_ptr<const State> open_checked(const Place& place, Database::Access access) {
   require_store(place.folder);
   if (repair_is_installing(place.folder)) throw_damaged("a repair of it was cut short");
   const auto mark = SyncMark::read(place.folder, place.env);
-  auto state = read_state(std::make_shared<Database>(place.folder, access, place.env),
-                          mark ? mark->commits : 0);
+  auto state = read_state(open_whole(place, access), mark ? mark->commits : 0);
   if (!mark) {
     throw_damaged(
         fmt::format("its {} file is missing or corrupt, so lost writes could go unnoticed",
