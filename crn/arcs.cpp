@@ -5,15 +5,19 @@
 namespace cairn::crn {
 namespace {
 
-// A row is faster than a list from about 15 arcs, but larger until 400. Cases far outnumber popular
-// items, so they wait longer.
-constexpr PerSide<std::uint16_t> row_thresholds{.users = 128, .items = 24};
+// A row is faster than a list from about 15 arcs, but larger until 400. That only matters for the
+// cases of a large net, which far outnumber its popular items.
+constexpr std::uint16_t row_threshold = 24;
+constexpr std::uint16_t thrifty_row_threshold = 160;
+constexpr Number many_cases = 16'384;
 constexpr std::size_t allocation_overhead = 96;
 
 }  // namespace
 
-Arcs::Arcs(const ArcList& arcs, Side owner, const Scale& scale)
-    : row_threshold_(row_thresholds[owner]), wide_(has_wide_codes(scale)) {
+Arcs::Arcs(const ArcList& arcs, Side owner, const Scale& scale, Number nodes)
+    : row_threshold_(owner == Side::users && nodes > many_cases ? thrifty_row_threshold
+                                                                : row_threshold),
+      wide_(has_wide_codes(scale)) {
   adopt(arcs);
 }
 

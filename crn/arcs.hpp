@@ -59,8 +59,8 @@ class Arcs {
   };
 
   Arcs() = default;
-  /// `owner` is the side of the node that the arcs leave.
-  Arcs(const ArcList& arcs, Side owner, const Scale& scale);
+  /// `owner` is the side of the node that the arcs leave, and `nodes` how many that side has.
+  Arcs(const ArcList& arcs, Side owner, const Scale& scale, Number nodes);
 
   /// A copy with `changes` applied, level 0 removing. Untouched rows are shared.
   [[nodiscard]] Arcs patched(const ArcList& changes) const;

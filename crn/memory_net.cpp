@@ -24,7 +24,7 @@ struct MemoryNet::Nodes {
       Tally tally;
       for (const Level level : lists[number].levels) tally.add(level);
       nodes.tallies[number / TallyPage::size].add(number, tally);
-      nodes.arcs.emplace_back(lists[number], side, scale);
+      nodes.arcs.emplace_back(lists[number], side, scale, static_cast<Number>(lists.size()));
       names[number / NamePage::size][number % NamePage::size] = nodes.ids[number];
       if (tally.count > 0) nodes.numbers.emplace(nodes.ids[number], number);
     }

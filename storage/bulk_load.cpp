@@ -44,7 +44,7 @@ class BulkLoad {
     encode_header(names, *scale_);
     encode_commit(names, ledger_);
     names.finish();
-    tables_.commit(workers);
+    tables_.commit(workers, state_->ledger.totals.limit.users == 0);
   }
 
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
@@ -109,10 +109,12 @@ class BulkLoad {
     std::exclusive_scan(counts.begin(), counts.end(), ends.begin(), std::size_t{0});
     LoadSummary summary{.rows = share.rows.size()};
     edits.resize(share.rows.size());
-    double last_value = scale.low();
-    int level = 1;
+    // Few values recur, and finding a level takes a division.
+    std::array<std::pair<double, int>, 256> levels{};
     share.rows.drain([&](Number user, Number item, double value, Time time) {
-      if (value != last_value) level = checked_level(scale, last_value = value);
+      auto& [known_value, level] =
+          levels[std::bit_cast<std::uint64_t>(value) * 0x9E3779B97F4A7C15 >> 56U];
+      if (level == 0 || value != known_value) level = checked_level(scale, known_value = value);
       edits[ends[user - share.first_user]++] = {user, item, 0, Held::of(scale, level, value, time)};
     });
     std::size_t settled = 0;

@@ -10,13 +10,14 @@
 namespace cairn::storage {
 namespace {
 
-void copy_records(const Snapshot& snapshot, Database& database) {
+void copy_records(const State& state, Database& database) {
   TableSet tables(database);
   for (std::size_t index = 0; index < family_names.size(); ++index) {
     const auto family = static_cast<Family>(index);
+    if (holds_ratings(family) && state.ledger.totals.ratings == 0) continue;
     std::optional<TableWriter> table;
     std::size_t bytes = 0;
-    snapshot.scan(family, "", [&](std::string_view key, std::string_view value) {
+    state.snapshot.scan(family, "", [&](std::string_view key, std::string_view value) {
       if (is_empty_record(family, key, value)) return;
       if (table && bytes > TableSet::table_bytes) {
         table->finish();
@@ -29,7 +30,7 @@ void copy_records(const Snapshot& snapshot, Database& database) {
     });
     if (table) table->finish();
   }
-  tables.commit(crn::Workers(1));
+  tables.commit(crn::Workers(1), true);
 }
 
 }  // namespace
@@ -50,7 +51,7 @@ std::uint64_t copy_state(const State& state, const Place& destination) {
   try {
     const auto database =
         std::make_shared<Database>(destination.folder, Database::Access::create, destination.env);
-    copy_records(state.snapshot, *database);
+    copy_records(state, *database);
     const Verification copy = verify_state(*read_state(database, state.ledger.commits));
     if (!copy.sound()) throw_damaged(copy.faults.front());
     const SyncMark mark(destination.folder, destination.env, state.ledger);

@@ -81,6 +81,8 @@ void Delta::for_each_node(Side side, const std::function<void(const NodeChange&)
       change.links.arcs.resize(end - first);
       change.before.resize(end - first);
       for (std::size_t i = 0; i < end - first; ++i) {
+        const std::size_t ahead = std::min(first + i + 16, edits_.size() - 1);
+        __builtin_prefetch(&edits_[static_cast<Number>(by_item_[ahead])]);
         const Edit& edit = edits_[static_cast<Number>(by_item_[first + i])];
         change.links.arcs.numbers[i] = edit.user;
         change.links.arcs.levels[i] = edit.after.level;

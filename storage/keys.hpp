@@ -17,6 +17,10 @@ enum class Family : std::uint8_t { meta, ids, cases, entities, arcs, summaries, 
 inline constexpr std::array<std::string_view, 8> family_names{
     "meta", "ids", "cases", "entities", "arcs", "summaries", "items", "models"};
 
+constexpr bool holds_ratings(Family family) {
+  return family == Family::cases || family == Family::arcs;
+}
+
 /// Numbers in keys are big-endian, so that keys sort as numbers do.
 namespace keys {
 

@@ -113,7 +113,7 @@ TableFile TableSet::new_file(Family family) {
   return files_.emplace_back(family, database_->folder() / scratch_folder / name);
 }
 
-void TableSet::commit(const crn::Workers& workers) {
+void TableSet::commit(const crn::Workers& workers, bool first_ratings) {
   std::array<std::vector<Waiting>, family_names.size()> sorted;
   workers.for_each(sorted.size(), [&](std::size_t i) { sorted[i] = in_key_order(waiting_[i]); });
 
@@ -136,7 +136,7 @@ void TableSet::commit(const crn::Workers& workers) {
     TableWriter table(*database_, new_file(tables[i].first));
     write_records(table, tables[i].first, tables[i].second);
   });
-  database_->ingest(files_);
+  database_->ingest(files_, first_ratings);
 }
 
 }  // namespace cairn::storage

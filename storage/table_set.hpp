@@ -38,7 +38,7 @@ class TableSet {
 
   /// For a table that the caller writes itself.
   TableFile new_file(Family family);
-  void commit(const crn::Workers& workers);
+  void commit(const crn::Workers& workers, bool first_ratings);
   /// Removes the files of a commit that a crash cut short.
   static void clear_leftovers(const std::filesystem::path& store);
 

@@ -210,7 +210,7 @@ TEST_CASE("patched arcs equal a plain map, as blocks fill and empty") {
   for (const Scale& scale : {Scale::interval(1, 5), Scale::interval(1, 200)}) {
     std::mt19937 dice(11);
     std::map<Number, Level> model;
-    Arcs arcs({}, Side::items, scale);
+    Arcs arcs({}, Side::items, scale, 1);
     for (unsigned round = 0; round < 300; ++round) {
       std::map<Number, Level> changed;
       for (unsigned i = 0; i < 12; ++i) {
