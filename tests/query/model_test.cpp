@@ -35,7 +35,7 @@ class Trial {
   /// One change of a random kind, of at most `size` ratings.
   void change(std::size_t size) {
     const std::size_t count = 1 + random_.below(size);
-    switch (random_.below(8)) {
+    switch (random_.below(10)) {
       case 0:
         return rate();
       case 1:
@@ -48,6 +48,13 @@ class Trial {
         return erase(store_->ratings_of(random_.item()));
       case 5:
         return reopen();
+      case 6:
+      case 7: {
+        Batch batch = random_batch(count);
+        forget_or_merge(batch);
+        forget_or_merge(batch);
+        return write(batch.put(random_.rating()));
+      }
       default:
         return write(random_batch(count));
     }
@@ -94,6 +101,16 @@ class Trial {
   void write(const Batch& batch) {
     store_->write(batch);
     model_.write(batch);
+  }
+
+  void forget_or_merge(Batch& batch) {
+    const Rating from = random_.rating();
+    const Rating into = random_.rating();
+    const std::size_t kind = random_.below(4);
+    if (kind == 0) batch.forget_user(from.user);
+    if (kind == 1) batch.forget_item(from.item);
+    if (kind == 2 && from.user != into.user) batch.merge_user(from.user, into.user);
+    if (kind == 3 && from.item != into.item) batch.merge_item(from.item, into.item);
   }
 
   Batch random_batch(std::size_t count) {

@@ -7,12 +7,41 @@ namespace cairn::test {
 
 void Model::write(const Batch& batch) {
   for (const auto& [action, rating] : batch.changes()) {
-    if (action == Batch::Action::unrate) {
-      unrate(rating.user, rating.item);
-    } else {
-      load({&rating, 1});
+    switch (action) {
+      case Batch::Action::rate:
+      case Batch::Action::put:
+        load({&rating, 1});
+        break;
+      case Batch::Action::unrate:
+        unrate(rating.user, rating.item);
+        break;
+      case Batch::Action::forget_user:
+        take(&Rating::user, rating.user);
+        break;
+      case Batch::Action::forget_item:
+        take(&Rating::item, rating.item);
+        break;
+      case Batch::Action::merge_user:
+        merge(&Rating::user, rating.user, rating.item);
+        break;
+      case Batch::Action::merge_item:
+        merge(&Rating::item, rating.user, rating.item);
+        break;
     }
   }
+}
+
+std::vector<Rating> Model::take(IdField side, const std::string& id) {
+  std::vector<Rating> taken = ratings();
+  std::erase_if(taken, [&](const Rating& row) { return row.*side != id; });
+  for (const Rating& row : taken) unrate(row.user, row.item);
+  return taken;
+}
+
+void Model::merge(IdField side, const std::string& from, const std::string& into) {
+  std::vector<Rating> moved = take(side, from);
+  for (Rating& row : moved) row.*side = into;
+  load(moved);
 }
 
 LoadSummary Model::load(std::span<const Rating> rows) {

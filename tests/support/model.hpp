@@ -15,7 +15,8 @@ class Model {
  public:
   explicit Model(Scale scale) : scale_(std::move(scale)) {}
 
-  /// Every rate() in the batch must carry a time, as the model has no clock.
+  /// Every rate() in the batch must carry a time, as the model has no clock. Merges do not
+  /// add counts up.
   void write(const Batch& batch);
   LoadSummary load(std::span<const Rating> rows);
   bool unrate(const std::string& user, const std::string& item);
@@ -27,6 +28,11 @@ class Model {
   [[nodiscard]] Stats stats() const;
 
  private:
+  using IdField = std::string Rating::*;
+
+  std::vector<Rating> take(IdField side, const std::string& id);
+  void merge(IdField side, const std::string& from, const std::string& into);
+
   Scale scale_;
   std::map<std::pair<std::string, std::string>, Rating> ratings_;
 };
