@@ -1,0 +1,148 @@
+// Writes to a warm copy of the store. Each workload alternates with what it is compared to, so that
+// both meet the same disk and the same load, and reports the parts as counters.
+
+#include "tools/bench/rivals/bare_rocks.hpp"
+#include "tools/bench/workload.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+#include <random>
+#include <thread>
+
+namespace cairn::bench {
+namespace {
+
+constexpr std::size_t stream_batch = 1000;
+
+class Timings {
+ public:
+  template <class Work>
+  void time(Work work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    const std::chrono::duration<double, std::micro> taken =
+        std::chrono::steady_clock::now() - start;
+    micros_.push_back(taken.count());
+  }
+
+  [[nodiscard]] double mean() const {
+    return std::reduce(micros_.begin(), micros_.end()) / static_cast<double>(micros_.size());
+  }
+
+  double percentile(std::size_t percent) {
+    std::ranges::sort(micros_);
+    return micros_[micros_.size() * percent / 100];
+  }
+
+ private:
+  std::vector<double> micros_;
+};
+
+class LiveStore {
+ public:
+  explicit LiveStore(const Dataset& data) : data_(&data), store_(data.import_to(folder_.path())) {
+    for (const std::uint32_t target : data.targets()) ask(data.table().cases[target].id);
+  }
+
+  // A random user takes the item and value of another's rating, so popular items stay popular.
+  std::vector<Rating> draw(std::size_t count) {
+    const Table& table = data_->table();
+    std::vector<Rating> rows(count);
+    for (Rating& row : rows) {
+      const Table::Case& model = table.cases[random_() % table.cases.size()];
+      const std::size_t arc = random_() % model.items.size();
+      row = {table.cases[random_() % table.cases.size()].id, table.item_ids[model.items[arc]],
+             table.scale.value_of(model.levels[arc])};
+    }
+    return rows;
+  }
+
+  void write(std::span<const Rating> rows) {
+    Batch batch;
+    for (const Rating& row : rows) batch.rate(row.user, row.item, row.value);
+    store_.write(batch);
+  }
+
+  void ask(const std::string& user) const { keep(store_.recommend(user)); }
+
+ private:
+  const Dataset* data_;
+  test::TempFolder folder_;
+  Store store_;
+  std::mt19937_64 random_{1};
+};
+
+void time_one_rating(benchmark::State& state, const Dataset& data) {
+  LiveStore store(data);
+  BareRocks bare;
+  Timings put;
+  Timings rate;
+  Timings first;
+  Timings again;
+  for (std::size_t turn = 0; state.KeepRunning(); turn = (turn + 1) % data.targets().size()) {
+    auto rows = store.draw(1);
+    rows[0].user = data.table().cases[data.targets()[turn]].id;
+    put.time([&] { bare.put(rows); });
+    rate.time([&] { store.write(rows); });
+    first.time([&] { store.ask(rows[0].user); });
+    again.time([&] { store.ask(rows[0].user); });
+  }
+  state.counters["bare_put_us"] = put.percentile(50);
+  state.counters["rate_us"] = rate.percentile(50);
+  state.counters["first_query_us"] = first.percentile(50);
+  state.counters["same_query_again_us"] = again.percentile(50);
+}
+
+void time_stream(benchmark::State& state, const Dataset& data) {
+  LiveStore store(data);
+  BareRocks bare;
+  Timings puts;
+  Timings ratings;
+  while (state.KeepRunning()) {
+    const auto rows = store.draw(stream_batch);
+    puts.time([&] { bare.put(rows); });
+    ratings.time([&] { store.write(rows); });
+  }
+  state.counters["bare_puts_per_s"] = 1e6 * stream_batch / puts.mean();
+  state.counters["ratings_per_s"] = 1e6 * stream_batch / ratings.mean();
+  state.counters["share_of_bare"] = puts.mean() / ratings.mean();
+}
+
+void time_beside_writer(benchmark::State& state, const Dataset& data, std::size_t batch_size) {
+  LiveStore store(data);
+  Timings idle;
+  Timings busy;
+  Timings catching_up;
+  const auto pass = [&](Timings& timings) {
+    for (const std::uint32_t target : data.targets()) {
+      timings.time([&] { store.ask(data.table().cases[target].id); });
+    }
+  };
+  while (state.KeepRunning()) {
+    {
+      const std::jthread writer([&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) store.write(store.draw(batch_size));
+      });
+      pass(busy);
+    }
+    // Idle means that nothing the writer left is still to be paid for.
+    pass(catching_up);
+    pass(idle);
+  }
+  state.counters["idle_p99_us"] = idle.percentile(99);
+  state.counters["busy_p99_us"] = busy.percentile(99);
+  state.counters["p99_ratio"] = busy.percentile(99) / idle.percentile(99);
+}
+
+const bool added =
+    add_workload("writes/one_rating", time_one_rating) &&
+    add_workload("writes/stream", time_stream) &&
+    add_workload("writes/queries_beside_ratings",
+                 [](auto& state, const auto& data) { time_beside_writer(state, data, 1); }) &&
+    add_workload("writes/queries_beside_stream", [](auto& state, const auto& data) {
+      time_beside_writer(state, data, stream_batch);
+    });
+
+}  // namespace
+}  // namespace cairn::bench
