@@ -254,9 +254,15 @@ void Snapshot::walk(Family family, std::string_view prefix, bool backwards,
   if (!bound.empty()) options.iterate_upper_bound = &bound_slice;
   const std::unique_ptr<rocksdb::Iterator> cursor(
       database_->db_->NewIterator(options, database_->handle(family)));
+  const auto advance = [&] {
+    if (backwards) return cursor->Prev();
+    if (database_->access_ != Database::Access::rebuild) return cursor->Next();
+    // A rebuilt manifest gives every imported table sequence number 0, and Next() asserts that no
+    // key has that twice.
+    cursor->Seek(cursor->key().ToString() + '\0');
+  };
   backwards ? cursor->SeekToLast() : cursor->Seek(prefix);
-  for (; cursor->Valid() && cursor->key().starts_with(prefix);
-       backwards ? cursor->Prev() : cursor->Next()) {
+  for (; cursor->Valid() && cursor->key().starts_with(prefix); advance()) {
     visit(cursor->key().ToStringView(), cursor->value().ToStringView());
   }
   check(cursor->status(), "read the store");
