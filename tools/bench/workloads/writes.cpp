@@ -42,7 +42,7 @@ class Timings {
 class LiveStore {
  public:
   explicit LiveStore(const Dataset& data) : data_(&data), store_(data.import_to(folder_.path())) {
-    for (const std::uint32_t target : data.targets()) ask(data.table().cases[target].id);
+    store_.recommend_all({}, [](std::string_view, const std::vector<Pick>&) {});
   }
 
   // A random user takes the item and value of another's rating, so popular items stay popular.
