@@ -58,6 +58,13 @@ Salvage best_salvage(const Place& place, const fs::path& scratch,
     if (found &&
         (!best || found->report.complete() || merit(found->report) > merit(best->report))) {
       best = std::move(found);
+      // It leaves out unreadable tables and forgets the order of imports. Sums of levels show
+      // most of what that costs, but not all.
+      if (access == Access::rebuild) {
+        best->report.notes.emplace_back(
+            "the list of tables was rebuilt, so a rating that had been replaced may have its "
+            "earlier time or value");
+      }
     }
     if (best && best->report.complete()) break;
   }

@@ -122,7 +122,11 @@ class Victim {
     }
     CHECK_FALSE(report.complete());
     // These losses cannot be pinned on users. Any other must name each user that it touches.
-    if (report.lost_commits > 0 || !report.placeholders.empty() || !report.notes.empty()) return;
+    const auto stale = static_cast<std::size_t>(std::ranges::count_if(
+        report.notes, [](const auto& note) { return note.ends_with("earlier time or value"); }));
+    if (report.lost_commits > 0 || !report.placeholders.empty() || report.notes.size() > stale) {
+      return;
+    }
     std::set<std::string> named(report.rebuilt_users.begin(), report.rebuilt_users.end());
     std::uint64_t lost = 0;
     for (const RepairReport::Loss& loss : report.lost) {
@@ -131,7 +135,9 @@ class Victim {
     }
     CHECK(saved.size() + lost == ratings_.size());
     CHECK(std::ranges::all_of(ratings_, [&](const Rating& row) {
-      return named.contains(row.user) || std::ranges::count(saved, row) == 1;
+      return named.contains(row.user) || std::ranges::any_of(saved, [&](const Rating& kept) {
+               return stale > 0 ? kept.user == row.user && kept.item == row.item : kept == row;
+             });
     }));
   }
 
