@@ -124,6 +124,7 @@ Database::Database(std::filesystem::path folder, Access access, rocksdb::Env* en
 
 Database::~Database() {
   if (exiting) {
+    // NOLINTNEXTLINE(*-exception-at-new): with no memory at exit there is nothing better to do.
     static auto* const left_open = new std::vector<std::unique_ptr<rocksdb::DB>>();
     left_open->push_back(std::move(db_));
     return;
