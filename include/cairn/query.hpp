@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,24 +39,69 @@ class Target {
 };
 
 enum class Preset : std::uint8_t { standard, textbook };
-enum class Similarity : std::uint8_t { agreement, pearson, pearson_pairwise, cosine, cosine_full };
-enum class Center : std::uint8_t { none, mean, baseline };
+enum class Method : std::uint8_t { user, item, unified, svd, pca, mf };
+enum class Similarity : std::uint8_t {
+  agreement,
+  pearson,
+  pearson_pairwise,
+  cosine,
+  cosine_full,
+  jaccard,
+  msd,
+  adjusted_cosine,  ///< Between items only.
+  residual,         ///< Between items only.
+};
+enum class Center : std::uint8_t { none, mean, baseline, zscore };
+/// Gaps take the mean of the user's row, or of the item's column.
+enum class Fill : std::uint8_t { row, column };
+/// Compressing items leaves a short vector for each user, and so finds user peers; and the reverse.
+enum class Reduce : std::uint8_t { items, users };
+enum class Entries : std::uint8_t { filled, observed };
 
-/// How an answer is computed. Whatever is left unset comes from the preset.
+/// How an answer is computed. Whatever is left unset comes from the preset. Options that make no
+/// sense together, or for the question, are refused.
 struct Rule {
   Preset preset = Preset::standard;
+  std::optional<Method> method = {};
   /// Naming one drops the standard preset's modifiers.
   std::optional<Similarity> similarity = {};
   /// How many peers.
   std::optional<std::size_t> k = {};
   /// On a list, naming one ranks by estimated rating.
   std::optional<Center> center = {};
+
+  // The modifiers, in the order they apply.
+  /// Weights item j by log(users / raters of j).
+  std::optional<bool> idf = {};
   /// Multiplies similarity by common / (common + shrink).
   std::optional<double> shrink = {};
+  /// Raises similarity to this power, keeping its sign.
+  std::optional<double> amplify = {};
+  /// Multiplies similarity by min(common, significance) / significance.
+  std::optional<double> significance = {};
+
   /// Keeps peers whose similarity is zero or less.
   std::optional<bool> negative = {};
+  /// Estimates the value that has the most similarity behind it.
+  std::optional<bool> vote = {};
   /// Holds estimates within the scale.
   std::optional<bool> clip = {};
+  /// For `unified`: the item-based share, from 0 to 1.
+  std::optional<double> blend = {};
+
+  // For svd, pca and mf.
+  std::optional<std::size_t> dimensions = {};
+  std::optional<Fill> fill = {};
+  std::optional<Reduce> reduce = {};
+  std::optional<Entries> covariance = {};
+  std::optional<Entries> project = {};
+
+  /// Fills in `because` on each result.
+  bool explain = false;
+  /// Lets explanations name other users. Without it they name only items.
+  bool name_users = false;
+
+  bool operator==(const Rule&) const = default;
 };
 
 struct ListOptions {
@@ -66,16 +112,44 @@ struct ListOptions {
 /// What answered: the neighbours, or a fallback because there were none or too few.
 enum class Source : std::uint8_t { neighbors, popular, baseline };
 
+/// A result's largest contributions. With the remainder they add up to its score.
+struct Explanation {
+  struct Part {
+    std::string id;
+    bool is_user = false;  ///< Otherwise it is an item.
+    double amount = 0;
+  };
+  std::vector<Part> parts;
+  double remainder = 0;
+};
+
+/// Set if a stored model answered: how many ratings were written or removed since it was computed.
+using Lag = std::optional<std::uint64_t>;
+
 struct Pick {
   std::string item;
   double score = 0;
   Source source = Source::neighbors;
+  Lag lag = {};
+  Explanation because = {};
 };
 
+/// A user who is likely to want an item.
+struct Prospect {
+  std::string user;
+  double score = 0;
+  Source source = Source::neighbors;
+  Lag lag = {};
+  Explanation because = {};
+};
+
+/// A similar user or item.
 struct Neighbor {
   std::string id;
   double similarity = 0;
   std::uint32_t common = 0;  ///< Ratings the two have in common.
+  Lag lag = {};
+  Explanation because = {};
 };
 
 struct Pair {
@@ -87,6 +161,27 @@ struct Estimate {
   double value = 0;
   std::uint32_t neighbors = 0;  ///< Peers behind the value.
   Source source = Source::neighbors;
+  Lag lag = {};
+  Explanation because = {};
+};
+
+/// Learns what share of a long job is done, from 0 to 1. It is called from one thread at a time.
+using Progress = std::function<void(double done)>;
+
+/// Without a stored model, a query computes its own on a store of at most this size.
+inline constexpr std::uint64_t max_ratings_without_model = 2'000'000;
+inline constexpr std::uint64_t max_groups_without_model = 50'000;
+
+struct ModelSummary {
+  std::uint64_t groups = 0;      ///< Users or items that were given a peer group.
+  std::uint64_t dimensions = 0;  ///< Of a latent model.
+  std::uint64_t bytes = 0;
+};
+
+/// The matrix whose eigenvectors `svd` or `pca` takes.
+struct Covariances {
+  std::vector<std::string> ids;  ///< In order.
+  std::vector<double> values;    ///< Row by row.
 };
 
 /// The three stages of one query, in the scale's values. X is the target's value, Y the entity's.

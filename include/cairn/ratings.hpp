@@ -49,6 +49,7 @@ class Batch {
   enum class Action : std::uint8_t {
     rate,
     put,
+    add,
     unrate,
     forget_user,
     forget_item,
@@ -66,6 +67,9 @@ class Batch {
               std::optional<Time> time = {});
   /// A row of a log, kept as given: with no time, it gets none.
   Batch& put(Rating rating);
+  /// Adds to a count, on the scale `counts`. The count keeps the latest time it was given.
+  Batch& add(std::string_view user, std::string_view item, double amount = 1,
+             std::optional<Time> time = {});
   Batch& unrate(std::string_view user, std::string_view item);
 
   /// Removes every rating, and the id. Store::compact then clears it from the files.
@@ -97,6 +101,8 @@ class Bulk {
  public:
   /// With a scale, add() refuses values off it at once.
   explicit Bulk(std::optional<Scale> scale = {});
+  /// For an event log: rows add up, like Batch::add, on the scale `counts`.
+  static Bulk of_events();
   Bulk(Bulk&&) noexcept;
   Bulk& operator=(Bulk&&) noexcept;
   Bulk(const Bulk&) = delete;

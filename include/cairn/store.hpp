@@ -72,6 +72,8 @@ class Store {
   /// With no time, the rating always wins and is stamped now.
   void rate(std::string_view user, std::string_view item, double value = 1,
             std::optional<Time> time = {});
+  /// Adds to a count, on the scale `counts`.
+  void add(std::string_view user, std::string_view item, double amount = 1);
   /// Returns whether there was such a rating.
   bool unrate(std::string_view user, std::string_view item);
   /// Returns how many of the changes had an effect. Writes from many threads share one sync.
@@ -90,14 +92,27 @@ class Store {
   [[nodiscard]] std::vector<Neighbor> neighbors(Target target,
                                                 const ListOptions& options = {}) const;
   [[nodiscard]] Estimate predict(Target target, std::string_view item, const Rule& rule = {}) const;
+  /// The most similar items. Empty for an unknown one.
+  [[nodiscard]] std::vector<Neighbor> similar(std::string_view item,
+                                              const ListOptions& options = {}) const;
+  /// Users who have not rated the item, likeliest first. Active users fill what peers cannot.
+  [[nodiscard]] std::vector<Prospect> audience(std::string_view item,
+                                               const ListOptions& options = {}) const;
   /// How the net finds neighbors(target, options).
   [[nodiscard]] Trace trace(Target target, const ListOptions& options = {}) const;
 
   /// Batches use every thread, and one state throughout.
   void recommend_all(const ListOptions& options, const ListVisitor<Pick>& visit) const;
   void neighbors_all(const ListOptions& options, const ListVisitor<Neighbor>& visit) const;
+  void similar_all(const ListOptions& options, const ListVisitor<Neighbor>& visit) const;
   [[nodiscard]] std::vector<Estimate> predict(std::span<const Pair> pairs,
                                               const Rule& rule = {}) const;
+
+  /// The offline phase: stores the peer groups or latent model of `rule.method`, in place of the
+  /// last. Queries and writes go on meanwhile.
+  ModelSummary precompute(const Rule& rule, const Progress& progress = {});
+  /// For a store small enough to print it.
+  [[nodiscard]] Covariances covariances(const Rule& rule) const;
 
   /// Ratings as given, sorted by user, then item.
   [[nodiscard]] std::vector<Rating> ratings_by(std::string_view user) const;
