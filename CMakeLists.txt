@@ -15,8 +15,9 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(crn)
 add_subdirectory(storage)
 add_subdirectory(storage/files)
+add_subdirectory(query/latent)
 add_subdirectory(query)
-set(cairn_layers cairn_crn cairn_storage cairn_files cairn_query)
+set(cairn_layers cairn_crn cairn_storage cairn_files cairn_latent cairn_query)
 
 # One shared library, so that a program which links it needs none of its dependencies' packages.
 add_library(cairn SHARED)

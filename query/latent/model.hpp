@@ -9,6 +9,9 @@
 
 namespace cairn::query {
 
+/// The observed covariance of more users or items than this is refused: it would pass 256 MB.
+inline constexpr crn::Number max_observed_covariance = 8000;
+
 struct LatentSpec {
   Method method = Method::svd;  ///< svd, pca or mf.
   std::size_t dimensions = 50;  ///< At most; a small net has fewer.
@@ -36,9 +39,9 @@ struct Contribution {
 
 /// Short vectors for users or items. Immutable, and safe to share between threads.
 ///
-/// The net passed to a query may be later than the one that was fitted: it may have numbers that the
-/// model never saw, and numbers that have lost all their ratings. A target is always projected from
-/// the ratings it has now.
+/// The net passed to a query may be later than the one that was fitted: it may have numbers that
+/// the model never saw, and numbers that have lost all their ratings. A target is always projected
+/// from the ratings it has now.
 class LatentModel {
  public:
   /// The net has at least one rating. `progress` may be empty.
@@ -47,11 +50,12 @@ class LatentModel {
   /// Throws ErrorKind::damaged if the data is not of this spec's shape.
   LatentModel(const LatentSpec& spec, ModelData data);
 
-  [[nodiscard]] const ModelData& data() const { return data_; }
+  [[nodiscard]] const ModelData& data() const { return *data_; }
   [[nodiscard]] std::size_t dimensions() const;
 
   /// Sets the settled cosine of the target with every case on its side: crn::excluded for padding
-  /// and for a case that has no vector, or no rating now.
+  /// and for a case that has no vector, or no rating now. All are excluded if the model knows
+  /// nothing that the target rated.
   void compare(const crn::Net& net, const crn::TargetCase& target, std::span<double> cosines) const;
 
   /// For mf: a target on either side, fitted to its ratings with the other side's factors fixed.
@@ -61,11 +65,13 @@ class LatentModel {
 
     /// How many of the target's ratings the model could use.
     [[nodiscard]] std::uint32_t support() const;
-    /// The estimate, as an unclipped level, with one on the other side; nothing if it has no factors.
+    /// The estimate, as an unclipped level, with one on the other side; nothing if it has no
+    /// factors.
     [[nodiscard]] std::optional<double> level(crn::Number partner) const;
     /// The same for every partner; crn::excluded for one with no factors, or no rating now.
     void levels(const crn::Net& net, std::span<double> out) const;
-    /// What each of the target's ratings adds to level(partner).
+    /// What each of the target's ratings adds to level(partner). The rest is the mean of all
+    /// ratings and the partner's bias.
     void contributions(crn::Number partner, std::vector<Contribution>& out) const;
 
    private:
@@ -74,8 +80,10 @@ class LatentModel {
   };
 
  private:
+  struct Geometry;
   LatentSpec spec_;
-  ModelData data_;
+  std::shared_ptr<const ModelData> data_;
+  std::shared_ptr<const Geometry> geometry_;
 };
 
 /// Refuses a matrix of more than 200 rows.
