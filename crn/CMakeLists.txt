@@ -1,9 +1,9 @@
 add_library(cairn_crn OBJECT
-  arcs.cpp activation.cpp codes.cpp memory_net.cpp names.cpp ranking.cpp scale.cpp search.cpp workers.cpp
+  arcs.cpp activation.cpp baselines.cpp codes.cpp memory_net.cpp names.cpp ranking.cpp scale.cpp search.cpp workers.cpp
   kernels/decode.cpp kernels/finish.cpp kernels/moments.cpp kernels/select.cpp kernels/spread.cpp)
 cairn_target(cairn_crn)
 # Without this g++ copies Highway's look-up tables to the stack on every Compress.
-target_compile_options(cairn_crn PRIVATE -fmerge-all-constants)
+target_compile_options(cairn_crn PRIVATE -fmerge-all-constants -fno-trapping-math)
 target_link_libraries(cairn_crn PUBLIC
   Boost::headers fmt::fmt hwy::hwy hwy::hwy_contrib Threads::Threads)
 

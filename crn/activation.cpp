@@ -5,7 +5,6 @@
 #include <numeric>
 
 namespace cairn::crn {
-namespace {
 
 // Someone who hated a film is not matched with its fans; but on counts, any play is some interest.
 float agreement(const Scale& scale, int x, int y) {
@@ -16,7 +15,9 @@ float agreement(const Scale& scale, int x, int y) {
   return 2 * std::abs(x - y) > scale.levels() - 1 ? 0 : closeness;
 }
 
-}  // namespace
+float rarity(std::size_t cases, std::size_t raters) {
+  return std::sqrt(std::log(1 + (static_cast<float>(cases) / static_cast<float>(raters))));
+}
 
 void activate(const Net& net, const TargetCase& target, std::vector<Activation>& activations) {
   std::array<std::uint32_t, Scale::max_levels + 1> places{};
@@ -26,18 +27,16 @@ void activate(const Net& net, const TargetCase& target, std::vector<Activation>&
   activations.resize(target.arcs.size());
   for (std::size_t i = 0; i < target.arcs.size(); ++i) {
     const Level x = target.arcs.levels[i];
-    activations[places[x]++] = {&net.arcs(opposite(target.side), target.arcs.numbers[i]), x};
+    activations[places[x]++] = {&net.arcs(opposite(target.side), target.arcs.numbers[i]),
+                                target.arcs.numbers[i], x};
   }
 }
 
 void propagate_agreement(const Net& net, Side side, std::span<const Activation> activations,
                          Spread& spread) {
   const Scale& scale = net.scale();
-  const auto cases = static_cast<float>(net.totals().known[side]);
-  const auto rarity = [&](std::size_t raters) {
-    return std::sqrt(std::log(1 + (cases / static_cast<float>(raters))));
-  };
-  spread.reset(scale, activations.size(), rarity(1));
+  const std::size_t cases = net.totals().known[side];
+  spread.reset(scale, activations.size(), rarity(cases, 1));
   std::array<float, Scale::max_levels + 1> by_level{};
   Level table_x = 0;
   for (const Activation& activation : activations) {
@@ -47,7 +46,7 @@ void propagate_agreement(const Net& net, Side side, std::span<const Activation> 
         by_level[static_cast<std::size_t>(y)] = agreement(scale, table_x, y);
       }
     }
-    spread.add(*activation.arcs, activation.weight * rarity(activation.arcs->size()),
+    spread.add(*activation.arcs, activation.weight * rarity(cases, activation.arcs->size()),
                by_level.data());
   }
 }

@@ -16,8 +16,8 @@ struct TargetCase {
   ArcList arcs;  ///< Its ratings of what the net knows.
   Tally tally;   ///< Of all its ratings, known to the net or not.
 
-  void clear() {
-    side = Side::users;
+  void clear(Side of) {
+    side = of;
     self.reset();
     arcs.resize(0);
     tally = {};
@@ -32,6 +32,11 @@ struct TargetCase {
 
 /// Stage 1, initial activation: lights the target's (item, X) entities, in order of X.
 void activate(const Net& net, const TargetCase& target, std::vector<Activation>& activations);
+
+/// The weight of the similarity arc between two levels of one item.
+float agreement(const Scale& scale, int x, int y);
+/// How much it says that two cases share an item.
+float rarity(std::size_t cases, std::size_t raters);
 
 /// Stage 2, similarity propagation, for agreement: gives every entity of the activated items the
 /// weight of its similarity arc from the lit one, times the rarity of the item.

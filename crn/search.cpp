@@ -1,10 +1,13 @@
 #include "crn/search.hpp"
 
+#include "crn/preference.hpp"
+
 #include <cmath>
 
 namespace cairn::crn {
 namespace {
 
+constexpr std::size_t most_exact_terms = INT32_MAX / (15 * 15);
 constexpr Damping profile_damping{.offset = 5, .power = 0.5};
 
 // What is left of one activated item's rows, and of its list, after the blocks so far.
@@ -49,7 +52,7 @@ double level_of_zero(const Scale& scale) {
 
 // Stage 3: terms flow along the arcs a block at a time, so that the sums stay in the CPU's cache.
 template <class T>
-void Search::propagate_relevance(const Net& net, Side side, const Formula& formula) {
+void Search::propagate_relevance(const Net& net, Side side) {
   thread_local const auto block_sums = std::make_unique<Moments<T>>();
   Moments<T>& sums = *block_sums;
   std::vector<Cursor> cursors;
@@ -82,8 +85,11 @@ void Search::propagate_relevance(const Net& net, Side side, const Formula& formu
     for (Listed& list : lists) add_listed(list, first + extent, sums);
     for (std::size_t offset = 0; offset < extent; offset += TallyPage::size) {
       const std::size_t at = first + offset;
-      finish(sums, offset, formula,
-             {.tallies = &net.tally_page(side, static_cast<Number>(at / TallyPage::size)),
+      const auto page = static_cast<Number>(at / TallyPage::size);
+      finish(sums, offset, formula_,
+             {.tallies = &net.tally_page(side, page),
+              .biases = formula_.similarity == Similarity::residual ? baselines_.of_items(net, page)
+                                                                    : nullptr,
               .extent = std::min<std::size_t>(TallyPage::size, extent - offset),
               .similarities = &similarities_[at],
               .common = &common_[at]});
@@ -91,26 +97,71 @@ void Search::propagate_relevance(const Net& net, Side side, const Formula& formu
   }
 }
 
-void Search::run(const Net& net, const TargetCase& target, const Measure& measure) {
+void Search::start(const Net& net, const TargetCase& target) {
   scale_ = &net.scale();
   similarities_.resize(padded(net.limit(target.side)));
   common_.resize(similarities_.size());
-  common_counted_ = measure.similarity != Similarity::agreement;
-
+  common_counted_ = false;
   activate(net, target, activations_);
+}
+
+bool Search::weigh(const Net& net, const TargetCase& target, const Measure& measure) {
+  formula_ = {
+      .similarity = measure.similarity,
+      .target = target.tally,
+      .zero = measure.on_preference ? Preference(*scale_).level_of_zero() : level_of_zero(*scale_),
+      .step = scale_->step()};
+  if (measure.idf) {
+    const double cases = net.totals().known[target.side];
+    for (Activation& activation : activations_) {
+      activation.weight = std::log(cases / static_cast<double>(activation.arcs->size()));
+    }
+  }
+  if (measure.similarity == Similarity::adjusted_cosine) {
+    formula_.zero = 0;
+    for (Activation& activation : activations_) {
+      activation.centre = net.tally(opposite(target.side), activation.number).mean();
+    }
+    return true;
+  }
+  if (measure.similarity == Similarity::residual) {
+    formula_.target_bias = target.self ? baselines_.of_item(net, *target.self) : 0;
+    for (Activation& activation : activations_) {
+      activation.centre = net.totals().mean_level() + baselines_.of_user(net, activation.number);
+    }
+    return true;
+  }
+  return measure.idf;
+}
+
+void Search::conclude(const TargetCase& target, const Modifiers& modifiers) {
+  if (modifiers != Modifiers{}) {
+    const bool needs_count = modifiers.shrink > 0 || modifiers.significance > 0;
+    modify(modifiers, needs_count ? common().data() : common_.data(), similarities_);
+  }
+  if (target.self) similarities_[*target.self] = excluded;
+}
+
+void Search::run(const Net& net, const TargetCase& target, const Measure& measure) {
+  start(net, target);
+  const bool weighted = weigh(net, target, measure);
   if (measure.similarity == Similarity::agreement) {
     propagate_agreement(net, target.side, activations_, spread_);
     spread_scores(net, target.side, spread_, profile_damping, sums_, similarities_);
+  } else if (weighted || has_wide_codes(*scale_) || activations_.size() > most_exact_terms) {
+    propagate_relevance<double>(net, target.side);
   } else {
-    const Formula formula{measure.similarity, target.tally, level_of_zero(*scale_), scale_->step()};
-    if (has_wide_codes(*scale_)) {
-      propagate_relevance<double>(net, target.side, formula);
-    } else {
-      propagate_relevance<std::int32_t>(net, target.side, formula);
-    }
+    propagate_relevance<std::int32_t>(net, target.side);
   }
-  if (measure.modifiers != Modifiers{}) modify(measure.modifiers, common().data(), similarities_);
-  if (target.self) similarities_[*target.self] = excluded;
+  common_counted_ = measure.similarity != Similarity::agreement;
+  conclude(target, measure.modifiers);
+}
+
+void Search::adopt(const Net& net, const TargetCase& target, const Modifiers& modifiers,
+                   const std::function<void(std::span<double>)>& compare) {
+  start(net, target);
+  compare(similarities_);
+  conclude(target, modifiers);
 }
 
 // Agreement needs no count, so it is only made for those who ask.
@@ -122,6 +173,7 @@ std::span<const std::int32_t> Search::common() {
   for (const Activation& activation : activations_) {
     spread_.add(*activation.arcs, spread_.unit(), ones.data());
   }
+  sums_.resize(common_.size());
   spread_.run(sums_);
   std::ranges::copy(sums_, common_.begin());
   common_counted_ = true;

@@ -1,13 +1,19 @@
 #pragma once
 
 #include "crn/activation.hpp"
+#include "crn/baselines.hpp"
 #include "crn/kernels/finish.hpp"
+
+#include <functional>
 
 namespace cairn::crn {
 
 struct Measure {
   Similarity similarity = Similarity::agreement;
   Modifiers modifiers = {};
+  bool idf = false;
+  /// The cosines take each rating's Preference in place of its value.
+  bool on_preference = false;
 
   bool operator==(const Measure&) const = default;
 };
@@ -17,18 +23,31 @@ struct Measure {
 class Search {
  public:
   void run(const Net& net, const TargetCase& target, const Measure& measure);
+  /// Takes similarities from elsewhere, and only counts and modifies.
+  void adopt(const Net& net, const TargetCase& target, const Modifiers& modifiers,
+             const std::function<void(std::span<double>)>& compare);
 
   /// By number. The target itself, and cases that it never reached, are `excluded`.
   [[nodiscard]] std::span<const double> similarities() const { return similarities_; }
   /// By number, how many ratings each case has in common with the target.
   [[nodiscard]] std::span<const std::int32_t> common();
+  /// The last run's, with their weights and centres.
+  [[nodiscard]] std::span<const Activation> activations() const { return activations_; }
+  [[nodiscard]] const Formula& formula() const { return formula_; }
+  [[nodiscard]] Baselines& baselines() { return baselines_; }
 
  private:
+  void start(const Net& net, const TargetCase& target);
+  /// Returns whether any activation got a weight or a centre.
+  bool weigh(const Net& net, const TargetCase& target, const Measure& measure);
+  void conclude(const TargetCase& target, const Modifiers& modifiers);
   template <class T>
-  void propagate_relevance(const Net& net, Side side, const Formula& formula);
+  void propagate_relevance(const Net& net, Side side);
 
   const Scale* scale_ = nullptr;
   std::vector<Activation> activations_;
+  Formula formula_;
+  Baselines baselines_;
   Spread spread_;
   Buffer<std::uint32_t> sums_;
   Buffer<double> similarities_;
@@ -36,18 +55,24 @@ class Search {
   bool common_counted_ = false;
 };
 
-/// Runs a spread onto one side of the net and damps each sum by the size of the node it reached.
+/// Turns the sums for one side into scores, damping each by the size of the node it reached.
 template <class T>
-void spread_scores(const Net& net, Side side, const Spread& spread, Damping damping,
-                   Buffer<std::uint32_t>& sums, Buffer<T>& scores) {
-  sums.resize(padded(net.limit(side)));
+void damp_sums(const Net& net, Side side, std::span<const std::uint32_t> sums,
+               const Damping& damping, Buffer<T>& scores) {
   scores.resize(sums.size());
-  spread.run(sums);
-  damping.factor *= spread.unit();
   for (std::size_t first = 0; first < sums.size(); first += TallyPage::size) {
     damp(&sums[first], net.tally_page(side, static_cast<Number>(first / TallyPage::size)), damping,
          std::span(&scores[first], std::min<std::size_t>(TallyPage::size, sums.size() - first)));
   }
+}
+
+template <class T>
+void spread_scores(const Net& net, Side side, const Spread& spread, Damping damping,
+                   Buffer<std::uint32_t>& sums, Buffer<T>& scores) {
+  sums.resize(padded(net.limit(side)));
+  spread.run(sums);
+  damping.factor *= spread.unit();
+  damp_sums(net, side, sums, damping, scores);
 }
 
 }  // namespace cairn::crn

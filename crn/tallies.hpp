@@ -3,6 +3,8 @@
 #include "crn/buffer.hpp"
 #include "crn/numbers.hpp"
 
+#include <cmath>
+
 namespace cairn::crn {
 
 /// The count, ΣY and ΣY² of one user's or item's levels, or a change to them.
@@ -25,6 +27,12 @@ struct Tally {
   }
   [[nodiscard]] double mean() const {
     return static_cast<double>(sum) / static_cast<double>(count);
+  }
+  /// The sample deviation; 0 for fewer than two ratings.
+  [[nodiscard]] double deviation() const {
+    if (count < 2) return 0;
+    const auto n = static_cast<double>(count);
+    return std::sqrt(static_cast<double>((count * squares) - (sum * sum)) / (n * (n - 1)));
   }
   bool operator==(const Tally&) const = default;
 };

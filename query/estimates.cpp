@@ -1,164 +1,161 @@
 #include "query/estimates.hpp"
 
-#include "query/batches.hpp"
-
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include <cmath>
 
 namespace cairn::query {
-
-Estimator::Estimator(const crn::Net& net, Workspace& work, const Plan& plan)
-    : net_(&net), work_(&work), plan_(plan) {
-  if (net.totals().ratings > 0 && (plan.baseline_fallback || plan.center == Center::baseline)) {
-    target_bias_ = work.baselines.of_case(net, work.target.arcs, work.target.tally);
-  }
-}
-
-void Estimator::search() {
-  if (!searched_) work_->search.run(*net_, work_->target, plan_.measure);
-  searched_ = true;
-}
-
-double Estimator::baseline(std::optional<Number> item) const {
-  return net_->totals().mean_level() + target_bias_ +
-         (item ? work_->baselines.of_item(*net_, *item) : 0);
-}
-
-double Estimator::to_value(double level) const {
-  const Scale& scale = net_->scale();
-  if (plan_.clip) level = std::clamp<double>(level, 1, scale.levels());
-  return scale.low() + (scale.step() * (crn::settled(level) - 1));
-}
-
-double Estimator::combine(Number item, std::span<const Peer> peers) const {
-  const auto average = [&](auto deviation) {
-    double sum = 0;
-    double weight = plan_.damping;
-    for (const Peer& peer : peers) {
-      sum += peer.similarity * deviation(peer);
-      weight += std::abs(peer.similarity);
-    }
-    return weight > 0 ? sum / weight : 0;
-  };
-  const crn::Net& net = *net_;
-  if (plan_.center == Center::none) {
-    // With negative peers the weights do not add up to 1, so the average must be of values.
-    const Scale& scale = net.scale();
-    const double value = average([&](const Peer& peer) { return scale.value_of(peer.level); });
-    return 1 + ((value - scale.low()) / scale.step());
-  }
-  if (plan_.center == Center::mean) {
-    return work_->target.tally.mean() + average([&](const Peer& peer) {
-             return peer.level - net.tally(Side::users, peer.number).mean();
-           });
-  }
-  const double expected = baseline(item) - target_bias_;
-  return expected + target_bias_ + average([&](const Peer& peer) {
-           return peer.level - expected - work_->baselines.of_user(net, peer.number);
-         });
-}
-
 namespace {
 
-bool carry_weight(std::span<const Peer> peers) {
-  return std::ranges::any_of(peers, [](const Peer& peer) { return peer.similarity != 0; });
+bool needs_bias(const crn::Net& net, const Plan& plan) {
+  return net.totals().ratings > 0 && (plan.baseline_fallback || plan.center == Center::baseline);
+}
+
+// A tie goes to the higher value.
+double vote(const Scale& scale, Side side, std::span<const Peer> peers, Contributions* parts) {
+  std::array<std::optional<double>, Scale::max_levels + 1> backing;
+  for (const Peer& peer : peers)
+    backing[peer.level] = backing[peer.level].value_or(0) + peer.similarity;
+  const auto standing = [&](Level level) {
+    return std::pair(crn::settled(*backing[level]), level);
+  };
+  Level winner = peers.front().level;
+  for (const Peer& peer : peers) {
+    if (standing(peer.level) > standing(winner)) winner = peer.level;
+  }
+  const double value = scale.value_of(winner);
+  for (const Peer& peer :
+       parts != nullptr && *backing[winner] != 0 ? peers : std::span<const Peer>()) {
+    if (peer.level == winner)
+      parts->push_back({side, peer.number, value * peer.similarity / *backing[winner]});
+  }
+  return value;
 }
 
 }  // namespace
 
-Estimate Estimator::estimate(std::optional<Number> item) {
-  Workspace& work = *work_;
-  if (item && work.target.arcs.size() > 0) {
-    search();
-    const crn::ArcList& raters = work.listed;
-    net_->arcs(Side::items, *item).list(work.listed);
-    const double* const similarities = work.search.similarities().data();
-    work.scores.resize(raters.size());
-    for (std::size_t i = 0; i < raters.size(); ++i)
-      work.scores[i] = similarities[raters.numbers[i]];
-    crn::choose_best(*net_, Side::users, work.scores, plan_.k, plan_.floor, work.best,
-                     raters.numbers);
-    work.peers.resize(work.best.size());
-    std::ranges::transform(work.best, work.peers.begin(), [&](const crn::Scored& peer) {
-      return Peer{peer.score, peer.number, raters.levels[peer.position]};
-    });
-    if (carry_weight(work.peers)) {
-      return {to_value(combine(*item, work.peers)), static_cast<std::uint32_t>(work.peers.size())};
-    }
-  }
-  double level = (1 + net_->scale().levels()) / 2.0;
-  if (net_->totals().ratings > 0 && plan_.baseline_fallback) {
-    level = baseline(item);
-  } else if (work.target.tally.count > 0) {
-    level = work.target.tally.mean();
-  } else if (net_->totals().ratings > 0) {
-    level = net_->totals().mean_level();
-  }
-  return {to_value(level), 0, Source::baseline};
+Party party_of(const crn::Net& net, Workspace& work, const Plan& plan, const crn::TargetCase& who) {
+  if (who.self) return party_of(net, work, plan, who.side, *who.self);
+  return {who.tally,
+          needs_bias(net, plan) ? work.search.baselines().of_case(net, who.arcs, who.tally) : 0};
 }
 
-// One walk down the ranked users deals each item its first k raters.
-void Estimator::estimate_all() {
-  search();
-  Workspace& work = *work_;
-  const crn::Net& net = *net_;
-  crn::choose_best(net, Side::users, work.search.similarities(), SIZE_MAX, plan_.floor,
-                   work.neighbors);
-  crn::sort_best_first(net, Side::users, work.neighbors);
+Party party_of(const crn::Net& net, Workspace& work, const Plan& plan, Side side, Number number) {
+  return {net.tally(side, number),
+          needs_bias(net, plan) ? work.search.baselines().of(net, side, number) : 0};
+}
 
-  struct Hand {
-    std::size_t first, next, end;
+double to_value(const Scale& scale, const Plan& plan, double level) {
+  if (plan.clip) level = std::clamp<double>(level, 1, scale.levels());
+  return scale.low() + (scale.step() * (crn::settled(level) - 1));
+}
+
+double fallback(const crn::Net& net, const Plan& plan, const Party& user, const Party& item) {
+  double level = (1 + net.scale().levels()) / 2.0;
+  if (net.totals().ratings > 0 && plan.baseline_fallback) {
+    level = net.totals().mean_level() + user.bias + item.bias;
+  } else if (user.tally.count > 0) {
+    level = user.tally.mean();
+  } else if (net.totals().ratings > 0) {
+    level = net.totals().mean_level();
+  }
+  // A vote's answer is always a value of the scale.
+  return to_value(net.scale(), plan, plan.vote ? std::round(level) : level);
+}
+
+std::optional<double> combine(const crn::Net& net, Workspace& work, const Plan& plan,
+                              const Party& own, const Party& partner, std::span<const Peer> peers,
+                              Contributions* parts) {
+  const Scale& scale = net.scale();
+  const Side side = plan.peers.side;
+  double weight = 0;
+  for (const Peer& peer : peers) weight += std::abs(peer.similarity);
+  if (weight == 0) return {};
+  if (plan.vote) return vote(scale, side, peers, parts);
+  weight += plan.damping;
+
+  const auto around = [&](double centre, auto deviation) {
+    double sum = 0;
+    for (const Peer& peer : peers) sum += peer.similarity * deviation(peer);
+    for (const Peer& peer : parts != nullptr ? peers : std::span<const Peer>()) {
+      parts->push_back(
+          {side, peer.number, scale.step() * peer.similarity * deviation(peer) / weight});
+    }
+    return to_value(scale, plan, centre + (sum / weight));
   };
-  std::vector<Hand> hands(net.limit(Side::items));
-  std::size_t room = 0;
-  for (Number item = 0; item < hands.size(); ++item) {
-    const auto raters = static_cast<std::size_t>(net.tally(Side::items, item).count);
-    hands[item] = {room, room, room + std::min(plan_.k, raters)};
-    room = hands[item].end;
-  }
-  work.peers.resize(room);
-  for (const crn::Scored& neighbor : work.neighbors) {
-    net.arcs(Side::users, neighbor.number).list(work.listed);
-    for (std::size_t i = 0; i < work.listed.size(); ++i) {
-      Hand& hand = hands[work.listed.numbers[i]];
-      if (hand.next == hand.end) continue;
-      work.peers[hand.next++] = {neighbor.score, neighbor.number, work.listed.levels[i]};
+  switch (plan.center) {
+    case Center::none: {
+      // With negative peers the weights do not add up to 1, so it matters where the value 0 lies.
+      const double zero = 1 - (scale.low() / scale.step());
+      return around(zero, [&](const Peer& peer) { return peer.level - zero; });
     }
-    net.release();
+    case Center::mean:
+      return around(own.tally.mean(), [&](const Peer& peer) {
+        return peer.level - net.tally(side, peer.number).mean();
+      });
+    case Center::zscore:
+      return around(own.tally.mean(), [&, spread = own.tally.deviation()](const Peer& peer) {
+        const crn::Tally tally = net.tally(side, peer.number);
+        const double deviation = tally.deviation();
+        return deviation > 0 ? spread * (peer.level - tally.mean()) / deviation : 0;
+      });
+    case Center::baseline:
+      break;
   }
-  work.scores.resize(hands.size());
-  for (Number item = 0; item < hands.size(); ++item) {
-    const std::span peers(work.peers.data() + hands[item].first,
-                          hands[item].next - hands[item].first);
-    work.scores[item] = carry_weight(peers) ? to_value(combine(item, peers)) : crn::excluded;
-  }
+  const double expected = net.totals().mean_level() + partner.bias;
+  return around(expected + own.bias, [&](const Peer& peer) {
+    return peer.level - expected - work.search.baselines().of(net, side, peer.number);
+  });
 }
 
-std::vector<Estimate> estimate_pairs(const crn::Net& net, std::span<const Pair> pairs,
-                                     const Plan& plan, const crn::Workers& workers) {
-  using Hash = std::hash<std::string_view>;
-  boost::unordered_flat_map<std::string_view, std::optional<Number>, Hash> known_items;
-  boost::unordered_flat_map<std::string_view, std::size_t, Hash> group_of_user;
-  std::vector<std::vector<std::size_t>> groups;
-  std::vector<std::optional<Number>> items(pairs.size());
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    const auto [group, new_user] = group_of_user.try_emplace(pairs[i].user, groups.size());
-    if (new_user) groups.emplace_back();
-    groups[group->second].push_back(i);
-    const auto [item, new_item] = known_items.try_emplace(pairs[i].item);
-    if (new_item) item->second = net.find(Side::items, pairs[i].item);
-    items[i] = item->second;
+Estimator::Estimator(const crn::Net& net, Workspace& work, const Plan& plan)
+    : net_(&net), work_(&work), plan_(&plan), own_(party_of(net, work, plan, work.target)) {}
+
+std::optional<Estimate> Estimator::from_peers(const crn::TargetCase& partner, const Party& other,
+                                              Contributions* parts) {
+  Workspace& work = *work_;
+  const PeerSpec& spec = plan_->peers;
+  if (!std::exchange(searched_, true)) work.compare(*net_, *plan_);
+  const crn::ArcList& candidates = partner.arcs;
+  const double* const similarities = work.search.similarities().data();
+  crn::Buffer<double>& scores = work.candidate_scores;
+  scores.resize(candidates.size());
+  for (std::size_t i = 0; i < candidates.size(); ++i)
+    scores[i] = similarities[candidates.numbers[i]];
+  crn::choose_best(*net_, spec.side, scores, spec.k, spec.floor, work.neighbors,
+                   candidates.numbers);
+  work.peers.resize(work.neighbors.size());
+  std::ranges::transform(work.neighbors, work.peers.begin(), [&](const crn::Scored& peer) {
+    return Peer{peer.score, peer.number, candidates.levels[peer.position]};
+  });
+  const auto value = combine(*net_, work, *plan_, own_, other, work.peers, parts);
+  if (!value) return {};
+  return Estimate{*value, static_cast<std::uint32_t>(work.peers.size()), Source::neighbors,
+                  plan_->lag};
+}
+
+std::optional<Estimate> Estimator::from_factors(Number partner, Contributions* parts) {
+  if (!folded_) folded_.emplace(*plan_->model, *net_, work_->target);
+  const auto level = folded_->level(partner);
+  if (!level || folded_->support() == 0) return {};
+  if (parts != nullptr) {
+    Contributions in_levels;
+    folded_->contributions(partner, in_levels);
+    for (const auto& [side, number, amount] : in_levels)
+      parts->push_back({side, number, amount * net_->scale().step()});
   }
-  std::vector<Estimate> estimates(pairs.size());
-  for_each_query(net, workers, groups.size(),
-                 [&](const crn::Net& view, Workspace& work, std::size_t group) {
-                   work.aim_at(view, pairs[groups[group].front()].user);
-                   Estimator estimator(view, work, plan);
-                   for (const std::size_t i : groups[group])
-                     estimates[i] = estimator.estimate(items[i]);
-                 });
-  return estimates;
+  return Estimate{to_value(net_->scale(), *plan_, *level), folded_->support(), Source::neighbors,
+                  plan_->lag};
+}
+
+Estimate Estimator::estimate(const crn::TargetCase& partner, Contributions* parts) {
+  const Party other = party_of(*net_, *work_, *plan_, partner);
+  if (partner.arcs.size() > 0 && work_->target.arcs.size() > 0) {
+    auto found = plan_->factorises() ? from_factors(*partner.self, parts)
+                                     : from_peers(partner, other, parts);
+    if (found) return std::move(*found);
+  }
+  const bool by_users = partner.side == Side::items;
+  return {fallback(*net_, *plan_, by_users ? own_ : other, by_users ? other : own_), 0,
+          Source::baseline};
 }
 
 }  // namespace cairn::query

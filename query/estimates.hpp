@@ -1,35 +1,52 @@
 #pragma once
 
-#include "crn/workers.hpp"
-#include "query/plan.hpp"
 #include "query/workspace.hpp"
 
 namespace cairn::query {
 
-/// Estimates ratings by the workspace's target, from one search for similar users.
+using Contributions = std::vector<Contribution>;
+
+/// What an estimate needs to know of a user or an item, in levels.
+struct Party {
+  crn::Tally tally;
+  double bias = 0;
+};
+
+Party party_of(const crn::Net& net, Workspace& work, const Plan& plan, const crn::TargetCase& who);
+Party party_of(const crn::Net& net, Workspace& work, const Plan& plan, Side side, Number number);
+
+/// The value for a level, clipped if the plan says so.
+double to_value(const Scale& scale, const Plan& plan, double level);
+
+/// The estimate when there are no peers.
+double fallback(const crn::Net& net, const Plan& plan, const Party& user, const Party& item);
+
+/// The estimate from the peers of `own`, for `partner` on the other side; nothing if they carry no
+/// weight. Adds each peer's part to `parts`, if given.
+std::optional<double> combine(const crn::Net& net, Workspace& work, const Plan& plan,
+                              const Party& own, const Party& partner, std::span<const Peer> peers,
+                              Contributions* parts = nullptr);
+
+/// Estimates between the workspace's target, which is on the side of the plan's peers, and any
+/// partner, from one search.
 class Estimator {
  public:
   Estimator(const crn::Net& net, Workspace& work, const Plan& plan);
 
-  /// No number means an unknown item.
-  Estimate estimate(std::optional<Number> item);
-  /// Sets the workspace's scores to every item's estimate; `excluded` for those with no peers.
-  void estimate_all();
+  /// `parts` is left alone if the estimate is a fallback.
+  Estimate estimate(const crn::TargetCase& partner, Contributions* parts = nullptr);
 
  private:
-  void search();
-  [[nodiscard]] double baseline(std::optional<Number> item) const;
-  [[nodiscard]] double combine(Number item, std::span<const Peer> peers) const;
-  [[nodiscard]] double to_value(double level) const;
+  std::optional<Estimate> from_peers(const crn::TargetCase& partner, const Party& other,
+                                     Contributions* parts);
+  std::optional<Estimate> from_factors(Number partner, Contributions* parts);
 
   const crn::Net* net_;
   Workspace* work_;
-  Plan plan_;
-  double target_bias_ = 0;
+  const Plan* plan_;
+  Party own_;
   bool searched_ = false;
+  std::optional<LatentModel::Folded> folded_;
 };
-
-std::vector<Estimate> estimate_pairs(const crn::Net& net, std::span<const Pair> pairs,
-                                     const Plan& plan, const crn::Workers& workers);
 
 }  // namespace cairn::query

@@ -1,99 +1,150 @@
 #include "query/lists.hpp"
 
-#include "query/estimates.hpp"
-#include "query/preference.hpp"
+#include "query/explanations.hpp"
+#include "query/scorers.hpp"
 
 namespace cairn::query {
 namespace {
 
-constexpr crn::Damping popularity_damping{.offset = 1, .power = 0.15};
+// One plan's scores, and what a unit of them is worth in the list.
+struct Ingredient {
+  std::unique_ptr<Scorer> scorer;
+  Scores scores;
+  double worth = 1;
 
-// Each neighbour passes its weight, times its preference, to the items it rated.
-void score_by_support(const crn::Net& net, Workspace& work, const Plan& plan) {
-  work.search.run(net, work.target, plan.measure);
-  crn::choose_best(net, Side::users, work.search.similarities(), plan.k, 0, work.neighbors);
-  double best = 0;
-  for (const crn::Scored& neighbor : work.neighbors) best = std::max(best, neighbor.score);
-  const auto preferences = Preference(net.scale()).by_level();
-  work.spread.reset(net.scale(), work.neighbors.size(), 1);
-  // In a loop of their own, these cache misses overlap.
-  work.cases.clear();
-  for (const crn::Scored& neighbor : work.neighbors)
-    work.cases.push_back(&net.arcs(Side::users, neighbor.number));
-  for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
-    const double share = work.neighbors[place].score / best;
-    double weight = 1;
-    for (int i = 0; i < plan.sharpness; ++i) weight *= share;
-    work.spread.add(*work.cases[place], weight, preferences.data());
+  Ingredient(const crn::Net& net, Workspace& work, const Plan& plan)
+      : scorer(make_scorer(net, work, plan)), scores(scorer->score()) {
+    std::visit(
+        [&]<class T>(std::span<T> all) {
+          for (const Number rated : work.target.arcs.numbers)
+            all[rated] = static_cast<T>(crn::excluded);
+        },
+        scores);
   }
-  crn::spread_scores(net, Side::items, work.spread, popularity_damping, work.sums, work.support);
-}
 
-template <class T>
-void choose_unrated(const crn::Net& net, Workspace& work, crn::Buffer<T>& scores,
-                    std::size_t count) {
-  for (const Number rated : work.target.arcs.numbers) scores[rated] = static_cast<T>(crn::excluded);
-  crn::choose_best(net, Side::items, scores, count, crn::excluded, work.best);
-  crn::sort_best_first(net, Side::items, work.best);
-}
+  [[nodiscard]] double at(Number candidate) const {
+    return std::visit([&](auto all) -> double { return all[candidate]; }, scores);
+  }
+};
 
-// Scores go on falling, so that sorting by score keeps the fallback last.
-void fill_from_popularity(const crn::Net& net, Workspace& work, std::size_t count,
-                          std::vector<Pick>& picks) {
-  const double last = picks.empty() ? 1 : picks.back().score;
-  std::ranges::sort(work.best, {}, &crn::Scored::number);
-  for (std::size_t rank = 0; picks.size() < count; ++rank) {
-    const crn::Scored* popular = work.popularity.at(net, rank);
-    if (popular == nullptr) return;
-    if (std::ranges::binary_search(work.target.arcs.numbers, popular->number) ||
-        std::ranges::binary_search(work.best, popular->number, {}, &crn::Scored::number)) {
-      continue;
+class Listing {
+ public:
+  Listing(const crn::Net& net, Workspace& work, const Plans& plans)
+      : net_(&net), work_(&work), plans_(&plans), side_(opposite(work.target.side)) {}
+
+  std::vector<Pick> make(std::size_t count) {
+    work_->best.clear();
+    if (work_->target.arcs.size() > 0) {
+      std::visit(
+          [&](auto all) { crn::choose_best(*net_, side_, all, count, crn::excluded, work_->best); },
+          score());
+      crn::sort_best_first(*net_, side_, work_->best);
     }
-    picks.push_back({std::string(net.name(Side::items, popular->number)),
-                     last > 0 ? last * popular->score : last - 1 + popular->score,
-                     Source::popular});
+    Lag lag;
+    for (const Plan& plan : *plans_) lag = std::max(lag, plan.lag);
+    std::vector<Pick> picks;
+    picks.reserve(work_->best.size());
+    for (const auto& [score, number, position] : work_->best) {
+      picks.push_back({std::string(net_->name(side_, number)), score, Source::neighbors, lag});
+      if (plans_->front().explain) picks.back().because = explain(number, score);
+    }
+    if (picks.size() < count) fill_from_popularity(count, lag, picks);
+    return picks;
   }
-}
+
+ private:
+  Scores score() {
+    ingredients_.emplace_back(*net_, *work_, plans_->front());
+    if (plans_->size() == 1) return ingredients_.front().scores;
+    Workspace& second = *second_work_.emplace();
+    second.target = work_->target;
+    ingredients_.emplace_back(*net_, second, plans_->back());
+    return plans_->front().by_estimate ? blend_estimates() : blend_support();
+  }
+
+  // Support has no unit of its own, so each is measured against its best.
+  Scores blend_support() {
+    crn::Buffer<double>& blended = work_->blended;
+    blended.assign(net_->limit(side_), 0);
+    for (Ingredient& ingredient : ingredients_) {
+      std::visit(
+          [&](auto all) {
+            const double best = *std::ranges::max_element(all);
+            ingredient.worth = best > 0 ? ingredient.scorer->plan.share / best : 0;
+            for (std::size_t i = 0; i < blended.size(); ++i)
+              blended[i] += ingredient.worth * std::max<double>(all[i], 0);
+          },
+          ingredient.scores);
+    }
+    for (double& score : blended) score = score > 0 ? score : crn::excluded;
+    return std::span(blended);
+  }
+
+  // As in a single estimate, a plan that has no peers for a candidate gives its fallback.
+  Scores blend_estimates() {
+    crn::Buffer<double>& blended = work_->blended;
+    blended.assign(net_->limit(side_), crn::excluded);
+    const Plan& first = plans_->front();
+    const Party asker = party_of(*net_, *work_, first, work_->target);
+    for (Ingredient& ingredient : ingredients_) ingredient.worth = ingredient.scorer->plan.share;
+    for (Number candidate = 0; candidate < blended.size(); ++candidate) {
+      const auto is_mute = [&](const Ingredient& one) {
+        return one.at(candidate) == crn::excluded;
+      };
+      if (std::ranges::all_of(ingredients_, is_mute)) continue;
+      const Party other = party_of(*net_, *work_, first, side_, candidate);
+      const double otherwise = side_ == Side::items ? fallback(*net_, first, asker, other)
+                                                    : fallback(*net_, first, other, asker);
+      blended[candidate] = 0;
+      for (const Ingredient& one : ingredients_)
+        blended[candidate] += one.worth * (is_mute(one) ? otherwise : one.at(candidate));
+    }
+    return std::span(blended);
+  }
+
+  Explanation explain(Number candidate, double score) {
+    Contributions reasons;
+    for (Ingredient& ingredient : ingredients_) {
+      if (ingredient.at(candidate) == crn::excluded) continue;
+      Scorer& scorer = *ingredient.scorer;
+      Contributions parts;
+      scorer.explain(candidate, ingredient.at(candidate), parts);
+      add_reasons(*net_, scorer.work, scorer.plan, parts, ingredient.worth, reasons);
+    }
+    return explanation(*net_, std::move(reasons), score);
+  }
+
+  // Scores go on falling, so that sorting by score keeps the fallback last.
+  void fill_from_popularity(std::size_t count, Lag lag, std::vector<Pick>& picks) {
+    const double last = picks.empty() ? 1 : picks.back().score;
+    std::ranges::sort(work_->best, {}, &crn::Scored::number);
+    for (std::size_t rank = 0; picks.size() < count; ++rank) {
+      const crn::Scored* popular = work_->popularity[side_].at(*net_, side_, rank);
+      if (popular == nullptr) return;
+      if (std::ranges::binary_search(work_->target.arcs.numbers, popular->number) ||
+          std::ranges::binary_search(work_->best, popular->number, {}, &crn::Scored::number)) {
+        continue;
+      }
+      const double score = last > 0 ? last * popular->score : last - 1 + popular->score;
+      picks.push_back(
+          {std::string(net_->name(side_, popular->number)), score, Source::popular, lag});
+      if (plans_->front().explain) picks.back().because.remainder = score;
+    }
+  }
+
+  const crn::Net* net_;
+  Workspace* work_;
+  const Plans* plans_;
+  Side side_;
+  std::optional<Lease> second_work_;
+  std::vector<Ingredient> ingredients_;
+};
 
 }  // namespace
 
-std::vector<Pick> recommend(const crn::Net& net, Workspace& work, const Plan& plan,
-                            std::size_t count) {
-  if (work.target.arcs.size() == 0) {
-    work.best.clear();
-  } else if (plan.by_estimate) {
-    Estimator(net, work, plan).estimate_all();
-    choose_unrated(net, work, work.scores, count);
-  } else {
-    score_by_support(net, work, plan);
-    choose_unrated(net, work, work.support, count);
-  }
-  std::vector<Pick> picks;
-  picks.reserve(work.best.size());
-  for (const crn::Scored& item : work.best) {
-    picks.push_back({std::string(net.name(Side::items, item.number)), item.score});
-  }
-  if (picks.size() < count) fill_from_popularity(net, work, count, picks);
-  return picks;
-}
-
-std::vector<Neighbor> neighbors(const crn::Net& net, Workspace& work, const Plan& plan,
-                                std::size_t count) {
-  work.neighbors.clear();
-  if (work.target.arcs.size() == 0) return {};
-  const Side side = work.target.side;
-  work.search.run(net, work.target, plan.measure);
-  crn::choose_best(net, side, work.search.similarities(), std::min(count, plan.k), plan.floor,
-                   work.neighbors);
-  crn::sort_best_first(net, side, work.neighbors);
-  const auto common = work.search.common();
-  std::vector<Neighbor> found;
-  found.reserve(work.neighbors.size());
-  for (const crn::Scored& neighbor : work.neighbors) {
-    found.push_back({std::string(net.name(side, neighbor.number)), neighbor.score,
-                     static_cast<std::uint32_t>(common[neighbor.number])});
-  }
-  return found;
+std::vector<Pick> best_for(const crn::Net& net, Workspace& work, const Plans& plans,
+                           std::size_t count) {
+  return Listing(net, work, plans).make(count);
 }
 
 }  // namespace cairn::query

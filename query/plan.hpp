@@ -1,32 +1,73 @@
 #pragma once
 
 #include "crn/search.hpp"
+#include "query/latent/model.hpp"
 
 namespace cairn::query {
 
-enum class Question : std::uint8_t { list, neighbors, estimate };
+using crn::Level;
+using crn::Number;
+using crn::Side;
 
-/// A Rule with nothing left unset.
-struct Plan {
-  crn::Measure measure;
+class PeerGroups;
+
+struct Question {
+  enum class Kind : std::uint8_t { list, neighbors, estimate };
+  Kind kind;
+  /// Whom it is about: `recommend` is a list about a user, `audience` a list about an item.
+  Side about = Side::users;
+};
+
+/// How peers are chosen.
+struct PeerSpec {
+  Side side = Side::users;
+  crn::Measure measure = {};
   std::size_t k = 0;
   /// Peers must be more similar than this.
   double floor = 0;
 
-  /// Whether a list is ranked by estimated rating, not by its neighbours' support.
+  bool operator==(const PeerSpec&) const = default;
+};
+
+/// One method of a Rule, with nothing left unset.
+struct Plan {
+  PeerSpec peers;
+  std::optional<LatentSpec> latent = {};
+
+  /// Whether a list is ranked by estimated rating, not by its peers' support.
   bool by_estimate = false;
-  /// The power of a neighbour's similarity, over the best one's, that gives its weight in a list.
+  /// The power of a peer's similarity, over the best one's, that gives its weight in a list.
   int sharpness = 1;
 
   Center center = Center::mean;
+  bool vote = false;
   /// Is added to the peers' total weight, which pulls a thinly supported estimate to its baseline.
   double damping = 0;
   bool clip = false;
   /// With no peers: the baseline, or else the user's mean.
   bool baseline_fallback = false;
+
+  /// Its share of a blend.
+  double share = 1;
+  bool explain = false;
+  bool name_users = false;
+
+  // Filled in by Models, if the plan needs them.
+  std::shared_ptr<const LatentModel> model = {};
+  std::shared_ptr<const PeerGroups> groups = {};
+  Lag lag = {};
+
+  [[nodiscard]] bool factorises() const { return latent && latent->method == Method::mf; }
 };
 
+/// The plans whose answers are blended: two for `unified`, and otherwise one.
+using Plans = std::vector<Plan>;
+
 /// Fills in the preset. Refuses options that make no sense together or for the question.
-Plan make_plan(const Rule& rule, Question question);
+Plans make_plans(const Rule& rule, Question question);
+
+/// Whether the rule leaves a choice open that a stored model has made; if so, takes it.
+bool adopt(const LatentSpec& stored, const Rule& rule, Plan& plan);
+bool adopt(const PeerSpec& stored, const Rule& rule, Plan& plan);
 
 }  // namespace cairn::query

@@ -4,11 +4,12 @@
 
 namespace cairn::query {
 
-/// Items ranked by their raters' total preference, over the number of users. Remembered per state.
+/// Items, or users, ranked by the total preference of their ratings, over the most there could be.
+/// Remembered per state.
 class Popularity {
  public:
-  /// The item at a rank, from 0, or null past the last.
-  const crn::Scored* at(const crn::Net& net, std::size_t rank);
+  /// The one at a rank, from 0, or null past the last.
+  const crn::Scored* at(const crn::Net& net, crn::Side side, std::size_t rank);
 
  private:
   std::uint64_t serial_ = 0;

@@ -1,9 +1,13 @@
 #include <cairn/store.hpp>
 
 #include "query/batches.hpp"
-#include "query/estimates.hpp"
+
 #include "query/lists.hpp"
+#include "query/models.hpp"
+#include "query/neighbors.hpp"
+#include "query/pairs.hpp"
 #include "query/ratings.hpp"
+#include "query/refusals.hpp"
 #include "query/stats.hpp"
 #include "query/trace.hpp"
 #include "storage/copying.hpp"
@@ -17,9 +21,10 @@ using crn::Net;
 using crn::Number;
 using crn::Side;
 using query::Lease;
-using query::make_plan;
+using query::Plans;
 using query::Question;
 using query::Workspace;
+using Kind = Question::Kind;
 
 struct Store::Parts {
   Parts(const std::filesystem::path& folder, const OpenOptions& options)
@@ -27,7 +32,43 @@ struct Store::Parts {
 
   [[nodiscard]] storage::StoredNet net() const { return storage::StoredNet(engine.cache()); }
 
+  Plans plans(const storage::StoredNet& net, const Rule& rule, Question question) {
+    return models.prepare(net, &net.state(), rule, question);
+  }
+
+  // A list about the workspace's target, of either kind.
+  template <Kind Of>
+  static auto list(const Net& net, Workspace& work, const Plans& plans,
+                   const ListOptions& options) {
+    if constexpr (Of == Kind::list) {
+      return query::best_for(net, work, plans, options.count);
+    } else {
+      return query::neighbors(net, work, plans.front(), options.count);
+    }
+  }
+
+  template <Kind Of>
+  auto list_about(Side side, Target target, const ListOptions& options) {
+    const auto view = net();
+    const Plans ready = plans(view, options.rule, {Of, side});
+    const Lease work;
+    query::present(view, side, target, work->target);
+    return list<Of>(view, *work, ready, options);
+  }
+
+  template <Kind Of, class Entry>
+  void list_all(Side side, const ListOptions& options, const ListVisitor<Entry>& visit) {
+    const auto whole = net();
+    const Plans ready = plans(whole, options.rule, {Of, side});
+    const auto make_list = [&](const Net& view, Workspace& work, Number number) {
+      work.target.load(view, side, number);
+      return list<Of>(view, work, ready, options);
+    };
+    query::visit_all(whole, side, engine.workers(), make_list, visit);
+  }
+
   storage::Engine engine;
+  query::Models models{engine.workers()};
 };
 
 Store::Store(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -44,6 +85,10 @@ bool Store::exists(const std::filesystem::path& folder) { return storage::holds_
 void Store::rate(std::string_view user, std::string_view item, double value,
                  std::optional<Time> time) {
   write(Batch().rate(user, item, value, time));
+}
+
+void Store::add(std::string_view user, std::string_view item, double amount) {
+  write(Batch().add(user, item, amount));
 }
 
 bool Store::unrate(std::string_view user, std::string_view item) {
@@ -66,55 +111,65 @@ std::optional<Position> Store::position(std::string_view source) const {
 LoadSummary Store::load(Bulk ratings) { return parts_->engine.load(*ratings.staged_); }
 
 std::vector<Pick> Store::recommend(Target target, const ListOptions& options) const {
-  const auto plan = make_plan(options.rule, Question::list);
-  const auto net = parts_->net();
-  const Lease work;
-  work->aim_at(net, target);
-  return query::recommend(net, *work, plan, options.count);
+  return parts_->list_about<Kind::list>(Side::users, target, options);
+}
+
+std::vector<Prospect> Store::audience(std::string_view item, const ListOptions& options) const {
+  std::vector<Prospect> prospects;
+  for (auto& [user, score, source, lag, because] :
+       parts_->list_about<Kind::list>(Side::items, item, options)) {
+    prospects.push_back({std::move(user), score, source, lag, std::move(because)});
+  }
+  return prospects;
 }
 
 std::vector<Neighbor> Store::neighbors(Target target, const ListOptions& options) const {
-  const auto plan = make_plan(options.rule, Question::neighbors);
-  const auto net = parts_->net();
-  const Lease work;
-  work->aim_at(net, target);
-  return query::neighbors(net, *work, plan, options.count);
+  return parts_->list_about<Kind::neighbors>(Side::users, target, options);
+}
+
+std::vector<Neighbor> Store::similar(std::string_view item, const ListOptions& options) const {
+  return parts_->list_about<Kind::neighbors>(Side::items, item, options);
 }
 
 Estimate Store::predict(Target target, std::string_view item, const Rule& rule) const {
-  const auto plan = make_plan(rule, Question::estimate);
   const auto net = parts_->net();
-  const Lease work;
-  work->aim_at(net, target);
-  return query::Estimator(net, *work, plan).estimate(net.find(Side::items, item));
+  return query::estimate_pair(net, parts_->plans(net, rule, {Kind::estimate}), target, item);
 }
 
 Trace Store::trace(Target target, const ListOptions& options) const {
-  return query::trace(parts_->net(), *Lease(), target, make_plan(options.rule, Question::neighbors),
-                      options.count);
+  const query::Plan plan = query::make_plans(options.rule, {Kind::neighbors}).front();
+  query::refuse_if(plan.latent.has_value(),
+                   "a trace follows the net, and a latent model finds its peers without it");
+  return query::trace(parts_->net(), *Lease(), target, plan, options.count);
 }
 
 void Store::recommend_all(const ListOptions& options, const ListVisitor<Pick>& visit) const {
-  const auto plan = make_plan(options.rule, Question::list);
-  const auto list = [&](const Net& net, Workspace& work, Number user) {
-    work.target.load(net, Side::users, user);
-    return query::recommend(net, work, plan, options.count);
-  };
-  query::visit_all(parts_->net(), Side::users, parts_->engine.workers(), list, visit);
+  parts_->list_all<Kind::list>(Side::users, options, visit);
 }
 
 void Store::neighbors_all(const ListOptions& options, const ListVisitor<Neighbor>& visit) const {
-  const auto plan = make_plan(options.rule, Question::neighbors);
-  const auto list = [&](const Net& net, Workspace& work, Number user) {
-    work.target.load(net, Side::users, user);
-    return query::neighbors(net, work, plan, options.count);
-  };
-  query::visit_all(parts_->net(), Side::users, parts_->engine.workers(), list, visit);
+  parts_->list_all<Kind::neighbors>(Side::users, options, visit);
+}
+
+void Store::similar_all(const ListOptions& options, const ListVisitor<Neighbor>& visit) const {
+  parts_->list_all<Kind::neighbors>(Side::items, options, visit);
 }
 
 std::vector<Estimate> Store::predict(std::span<const Pair> pairs, const Rule& rule) const {
-  return query::estimate_pairs(parts_->net(), pairs, make_plan(rule, Question::estimate),
-                               parts_->engine.workers());
+  const auto net = parts_->net();
+  const Plans plans = parts_->plans(net, rule, {Kind::estimate});
+  return query::estimate_pairs(net, plans, query::numbered(net, pairs), parts_->engine.workers());
+}
+
+ModelSummary Store::precompute(const Rule& rule, const Progress& progress) {
+  return parts_->models.precompute(parts_->engine.writer(), rule, progress);
+}
+
+Covariances Store::covariances(const Rule& rule) const {
+  query::refuse_if(rule.method != Method::svd && rule.method != Method::pca,
+                   "only the methods svd and pca have such a matrix");
+  return query::covariance_table(parts_->net(),
+                                 *query::make_plans(rule, {Kind::list}).front().latent);
 }
 
 std::vector<Rating> Store::ratings_by(std::string_view user) const {

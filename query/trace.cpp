@@ -1,6 +1,6 @@
 #include "query/trace.hpp"
 
-#include "query/lists.hpp"
+#include "query/neighbors.hpp"
 
 #include <map>
 
@@ -23,7 +23,7 @@ void add_terms(Trace::Terms& sums, const Trace::Terms& terms) {
 Trace trace(const crn::Net& net, Workspace& work, Target target, const Plan& plan,
             std::size_t count) {
   Trace trace;
-  work.aim_at(net, target);
+  present(net, Side::users, target, work.target);
   for (Neighbor& neighbor : neighbors(net, work, plan, count)) {
     trace.cases.emplace_back().neighbor = std::move(neighbor);
   }

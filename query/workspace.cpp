@@ -38,14 +38,27 @@ std::map<std::string_view, Level> profile_levels(const Scale& scale, const Profi
   return levels;
 }
 
-void Workspace::aim_at(const crn::Net& net, Target asker) {
-  target.clear();
-  if (asker.profile() == nullptr) {
-    if (const auto user = net.find(Side::users, asker.user())) target.load(net, Side::users, *user);
-    return;
-  }
+void Workspace::compare(const crn::Net& net, const Plan& plan) {
+  if (!plan.latent) return search.run(net, target, plan.peers.measure);
+  search.adopt(net, target, plan.peers.measure.modifiers,
+               [&](std::span<double> cosines) { plan.model->compare(net, target, cosines); });
+}
+
+void Workspace::find_neighbors(const crn::Net& net, const Plan& plan, std::size_t count) {
+  compare(net, plan);
+  crn::choose_best(net, target.side, search.similarities(), count, plan.peers.floor, neighbors);
+}
+
+void present(const crn::Net& net, Side side, std::optional<Number> number,
+             crn::TargetCase& target) {
+  number ? target.load(net, side, *number) : target.clear(side);
+}
+
+void present(const crn::Net& net, Side side, Target who, crn::TargetCase& target) {
+  if (who.profile() == nullptr) return present(net, side, net.find(side, who.user()), target);
+  target.clear(side);
   std::vector<std::pair<Number, Level>> known;
-  for (const auto& [item, level] : profile_levels(net.scale(), *asker.profile())) {
+  for (const auto& [item, level] : profile_levels(net.scale(), *who.profile())) {
     target.tally.add(level);
     if (const auto number = net.find(Side::items, item)) known.emplace_back(*number, level);
   }

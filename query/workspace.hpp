@@ -1,14 +1,15 @@
 #pragma once
 
 #include "crn/search.hpp"
-#include "query/baselines.hpp"
+
+#include "query/plan.hpp"
 #include "query/popularity.hpp"
 
 #include <map>
 
 namespace cairn::query {
 
-/// A similar user's rating of the item at hand.
+/// A similar user's rating of the item at hand, or the user's own rating of a similar item.
 struct Peer {
   double similarity;
   Number number;
@@ -20,21 +21,29 @@ struct Workspace {
   crn::TargetCase target;
   crn::Search search;
   crn::Spread spread;
-  Baselines baselines;
-  Popularity popularity;
+  crn::TargetCase partner;
+  crn::PerSide<Popularity> popularity;
 
   crn::ArcList listed;
   crn::Buffer<std::uint32_t> sums;
   crn::Buffer<float> support;
   crn::Buffer<double> scores;
+  crn::Buffer<double> blended;
+  crn::Buffer<double> candidate_scores;
   crn::Buffer<Peer> peers;
   std::vector<crn::Scored> neighbors;
   std::vector<crn::Scored> best;
   std::vector<const crn::Arcs*> cases;
 
-  /// Sets `target`. An unknown user has no ratings.
-  void aim_at(const crn::Net& net, Target asker);
+  /// Fills `search` with the target's similarities.
+  void compare(const crn::Net& net, const Plan& plan);
+  /// Then sets `neighbors` to the best, in no order.
+  void find_neighbors(const crn::Net& net, const Plan& plan, std::size_t count);
 };
+
+/// An unknown user or item has no ratings.
+void present(const crn::Net& net, Side side, Target who, crn::TargetCase& target);
+void present(const crn::Net& net, Side side, std::optional<Number> number, crn::TargetCase& target);
 
 /// Checks a profile. The last entry for an item wins.
 std::map<std::string_view, Level> profile_levels(const Scale& scale, const Profile& profile);

@@ -57,6 +57,18 @@ struct Entities {
   entities @0 :List(Entity);
 }
 
+struct Model {
+  stamp @0 :UInt64;   # Random, to tell it from the one it replaced.
+  writes @1 :UInt64;  # The ledger's, in the state it was computed from.
+  scale @2 :Text;
+  options @3 :List(Float64);
+}
+
+struct ModelPiece {
+  wholes @0 :List(UInt32);
+  reals @1 :List(Float32);
+}
+
 struct Summaries {
   struct Summary {
     user @0 :UInt32;

@@ -38,6 +38,8 @@ class Writer {
   LoadSummary load(StagedRatings& staged);
   /// Commits records that no node is made from.
   void write_records(const std::function<void(RecordSink&)>& encode);
+  /// While this is held, no repair can give ids other numbers.
+  [[nodiscard]] std::unique_lock<std::mutex> hold_numbers() { return std::unique_lock(upkeep_); }
   void rescale(const Scale& scale);
   void compact();
   RepairReport repair();

@@ -31,7 +31,7 @@ struct Sums {
 
 // A whole profile's count, ΣY and ΣY².
 struct Whole {
-  Real count, sum, squares;
+  Real count, sum, squares, bias;
 };
 
 // A centre is the fraction sum / count. Multiplying through by the count keeps integers exact.
@@ -66,13 +66,21 @@ HWY_INLINE Real correlation(const Sums& s, Centre cx, Centre cy) {
 }
 
 template <Similarity Kind, bool Exact>
-HWY_INLINE Real similarity(const Sums& s, const Whole& target, const Whole& other, Centre zero) {
+HWY_INLINE Real similarity(const Sums& s, const Whole& target, const Whole& other, Centre zero,
+                           Real step) {
   if constexpr (Kind == Similarity::pearson) {
     return correlation<Exact>(s, {target.sum, target.count}, {other.sum, other.count});
   } else if constexpr (Kind == Similarity::pearson_pairwise) {
     return correlation<Exact>(s, {s.x, s.w}, {s.y, s.w});
   } else if constexpr (Kind == Similarity::cosine) {
     return correlation<Exact>(s, zero, zero);
+  } else if constexpr (Kind == Similarity::residual) {
+    return correlation<Exact>(s, {target.bias, real(1.0)}, {other.bias, real(1.0)});
+  } else if constexpr (Kind == Similarity::jaccard) {
+    return hn::Div(s.w, hn::Sub(hn::Add(target.count, other.count), s.w));
+  } else if constexpr (Kind == Similarity::msd) {
+    const Real squared_differences = hn::NegMulAdd(real(2.0), s.xy, hn::Add(s.xx, s.yy));
+    return hn::Div(s.w, hn::MulAdd(hn::Mul(step, step), squared_differences, s.w));
   } else {
     static_assert(Kind == Similarity::cosine_full);
     return over_root(centred_product(s.w, s.x, s.y, s.xy, zero, zero),
@@ -92,7 +100,8 @@ void finish_as(const Moments<T>& sums, std::size_t offset, const Formula& formul
   constexpr bool exact = std::is_integral_v<T>;
   const Reals d;
   const Whole target{real(formula.target.count), real(formula.target.sum),
-                     real(formula.target.squares)};
+                     real(formula.target.squares), real(formula.target_bias)};
+  const Real step = real(formula.step);
   const Centre zero{real(formula.zero), real(1.0)};
   for (std::size_t i = 0; i < page.extent; i += hn::Lanes(d)) {
     const std::size_t at = offset + i;
@@ -104,8 +113,9 @@ void finish_as(const Moments<T>& sums, std::size_t offset, const Formula& formul
                  load(&sums.yy[at]),
                  load(&sums.xy[at])};
     const Whole other{load(&page.tallies->counts[i]), load(&page.tallies->sums[i]),
-                      load(&page.tallies->squares[i])};
-    const Real value = settle(similarity<Kind, exact>(s, target, other, zero));
+                      load(&page.tallies->squares[i]),
+                      Kind == Similarity::residual ? load(page.biases + i) : real(0.0)};
+    const Real value = settle(similarity<Kind, exact>(s, target, other, zero, step));
     hn::Store(hn::IfThenElse(hn::Gt(n, real(0.0)), value, real(excluded)), d,
               page.similarities + i);
     if constexpr (exact) {
@@ -125,6 +135,13 @@ void finish_any(const Moments<T>& sums, std::size_t offset, const Formula& formu
       return finish_as<pearson>(sums, offset, formula, page);
     case pearson_pairwise:
       return finish_as<pearson_pairwise>(sums, offset, formula, page);
+    case jaccard:
+      return finish_as<jaccard>(sums, offset, formula, page);
+    case msd:
+      return finish_as<msd>(sums, offset, formula, page);
+    case residual:
+      return finish_as<residual>(sums, offset, formula, page);
+    case adjusted_cosine:  // Its activations are already centred.
     case cosine:
       return finish_as<cosine>(sums, offset, formula, page);
     case cosine_full:
@@ -144,6 +161,16 @@ void finish_weighted(const Moments<double>& sums, std::size_t offset, const Form
   finish_any(sums, offset, formula, page);
 }
 
+HWY_INLINE Real amplified(Real value, double power) {
+  const Reals d;
+  if (power == 2) return hn::Mul(value, hn::Abs(value));
+  // Held where Log and Exp are defined.
+  const Real size = hn::Min(hn::Max(hn::Abs(value), real(1e-300)), real(1e300));
+  const Real exponent =
+      hn::Min(hn::Max(hn::Mul(hn::Log(d, size), real(power)), real(-700.0)), real(700.0));
+  return hn::IfThenElseZero(hn::Ne(value, real(0.0)), hn::CopySign(hn::Exp(d, exponent), value));
+}
+
 void modify(const Modifiers modifiers, const std::int32_t* common, std::span<double> similarities) {
   const Reals d;
   for (std::size_t i = 0; i < similarities.size(); i += hn::Lanes(d)) {
@@ -152,6 +179,10 @@ void modify(const Modifiers modifiers, const std::int32_t* common, std::span<dou
     Real value = plain;
     if (modifiers.shrink > 0)
       value = hn::Mul(value, hn::Div(n, hn::Add(n, real(modifiers.shrink))));
+    if (modifiers.amplify != 1) value = amplified(value, modifiers.amplify);
+    if (modifiers.significance > 0) {
+      value = hn::Mul(value, hn::Min(hn::Mul(n, real(1 / modifiers.significance)), real(1.0)));
+    }
     hn::Store(hn::IfThenElse(hn::Eq(plain, real(excluded)), plain, value), d, &similarities[i]);
   }
 }
@@ -169,12 +200,14 @@ void damp_as(const std::uint32_t* sums, const TallyPage& tallies, const Damping 
   for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
     const auto sum =
         hn::ConvertTo(d, hn::Load(whole, reinterpret_cast<const std::int32_t*>(sums + i)));
-    const auto reached = hn::Gt(sum, hn::Zero(d));
+    const auto count = hn::ConvertTo(d, hn::Load(whole, &tallies.counts[i]));
+    const auto reached = hn::Gt(hn::Min(sum, count), hn::Zero(d));
     auto score = hn::Set(d, static_cast<float>(excluded));
     if (!hn::AllFalse(d, reached)) {
-      const auto size = hn::Add(hn::ConvertTo(d, hn::Load(whole, &tallies.counts[i])), offset);
-      const auto damped = by_root ? hn::Div(sum, hn::Sqrt(size))
-                                  : hn::Mul(sum, hn::Exp(d, hn::Mul(power, hn::Log(d, size))));
+      const auto size = hn::Add(count, offset);
+      const auto damped = damping.power == 0 ? sum
+                          : by_root          ? hn::Div(sum, hn::Sqrt(size))
+                                    : hn::Mul(sum, hn::Exp(d, hn::Mul(power, hn::Log(d, size))));
       score = hn::IfThenElse(reached, hn::Mul(damped, factor), score);
     }
     if constexpr (std::is_same_v<T, float>) {

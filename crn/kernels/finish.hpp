@@ -30,13 +30,15 @@ struct Modifiers {
 struct Formula {
   Similarity similarity = Similarity::pearson;
   Tally target;
-  double zero = 0;  ///< The level that the value 0 has, for formulas on raw values.
-  double step = 1;  ///< The value of one level.
+  double zero = 0;         ///< The level that the value 0 has, for formulas on raw values.
+  double target_bias = 0;  ///< For `residual`.
+  double step = 1;         ///< The value of one level.
 };
 
 /// Part of a page of cases, from its start. Every array has `extent` entries, in whole groups.
 struct CasePage {
   const TallyPage* tallies;
+  const double* biases;  ///< For `residual`.
   std::size_t extent;
   double* similarities;
   std::int32_t* common;
@@ -57,7 +59,7 @@ struct Damping {
   double power = 0;
 };
 
-/// Damps one page's sums. A sum of zero becomes `excluded`.
+/// Damps one page's sums. A sum of zero, or one for a number with no ratings, becomes `excluded`.
 void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
           std::span<float> scores);
 void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,

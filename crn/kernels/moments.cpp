@@ -152,14 +152,35 @@ void sum_rows(std::span<const ActiveRow> rows, int levels, std::size_t extent,
 using Reals = hn::CappedTag<double, 8>;
 using RealVector = hn::Vec<Reals>;
 
+template <bool Wide>
+HWY_INLINE RealVector levels_at(const std::uint8_t* codes, Number offset) {
+  const hn::Rebind<std::int32_t, Reals> whole;
+  const CodePlace place(offset, Wide);
+  const auto words =
+      hn::Load(whole, reinterpret_cast<const std::int32_t*>(codes + (place.byte / 4 * 4)));
+  const auto shift = hn::Set(whole, static_cast<int>((place.byte % 4 * 8) + place.shift));
+  return hn::PromoteTo(
+      Reals(), hn::And(hn::Shr(words, shift), hn::Set(whole, static_cast<int>(place.mask))));
+}
+
+HWY_INLINE void add_lanes(const SixSums<RealVector>& sum, RealVector weight, Number offset,
+                          Moments<double>& out) {
+  const auto add = [&](RealVector value, Moments<double>::Sums& into) HWY_ATTR {
+    hn::Store(hn::Add(value, hn::Load(Reals(), &into[offset])), Reals(), &into[offset]);
+  };
+  add(sum.n, out.n);
+  add(weight, out.weight);
+  add(sum.x, out.x);
+  add(sum.y, out.y);
+  add(sum.xx, out.xx);
+  add(sum.yy, out.yy);
+  add(sum.xy, out.xy);
+}
+
 // Adds a pass to the sums of one vector of offsets.
 template <bool Wide>
 HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Moments<double>& out) {
   const Reals d;
-  const hn::Rebind<std::int32_t, Reals> whole;
-  const CodePlace place(offset, Wide);
-  const auto shift = hn::Set(whole, static_cast<int>((place.byte % 4 * 8) + place.shift));
-  const auto mask = hn::Set(whole, static_cast<int>(place.mask));
   const RealVector zero = hn::Zero(d);
   SixSums<RealVector> sum{zero, zero, zero, zero, zero, zero};
   RealVector total_weight = zero;
@@ -169,9 +190,7 @@ HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Moments<doub
     RealVector wy = zero;
     RealVector wyy = zero;
     for (; row < run.end; ++row) {
-      const std::uint8_t* const bytes = pass.codes[row] + (place.byte / 4 * 4);
-      const auto words = hn::Load(whole, reinterpret_cast<const std::int32_t*>(bytes));
-      const RealVector y = hn::PromoteTo(d, hn::And(hn::Shr(words, shift), mask));
+      const RealVector y = levels_at<Wide>(pass.codes[row], offset);
       const RealVector weight = hn::Set(d, pass.weights[row]);
       const RealVector present = hn::Min(y, hn::Set(d, 1));
       const RealVector weighted_y = hn::Mul(weight, y);
@@ -191,16 +210,41 @@ HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Moments<doub
     sum.yy = hn::Add(sum.yy, hn::NegMulAdd(centre, hn::Add(wy, centred_y), wyy));
     sum.xy = hn::MulAdd(centred_y, x, sum.xy);
   }
-  const auto add = [&](RealVector value, Moments<double>::Sums& into) HWY_ATTR {
-    hn::Store(hn::Add(value, hn::Load(d, &into[offset])), d, &into[offset]);
-  };
-  add(sum.n, out.n);
-  add(total_weight, out.weight);
-  add(sum.x, out.x);
-  add(sum.y, out.y);
-  add(sum.xx, out.xx);
-  add(sum.yy, out.yy);
-  add(sum.xy, out.xy);
+  add_lanes(sum, total_weight, offset, out);
+}
+
+// The same where nearly every row has a centre of its own, so that runs would not pay.
+template <bool Wide>
+HWY_INLINE void sum_centred_lanes(std::span<const ActiveRow> rows, Number offset,
+                                  Moments<double>& out) {
+  const Reals d;
+  const RealVector zero = hn::Zero(d);
+  SixSums<RealVector> sum{zero, zero, zero, zero, zero, zero};
+  for (const ActiveRow& row : rows) {
+    const RealVector level = levels_at<Wide>(row.codes, offset);
+    const RealVector present = hn::Min(level, hn::Set(d, 1));
+    const RealVector x = hn::Set(d, row.activation->x - row.activation->centre);
+    const RealVector y = hn::NegMulAdd(hn::Set(d, row.activation->centre), present, level);
+    const RealVector present_x = hn::Mul(present, x);
+    sum = {hn::Add(sum.n, present),          hn::Add(sum.x, present_x), hn::Add(sum.y, y),
+           hn::MulAdd(present_x, x, sum.xx), hn::MulAdd(y, y, sum.yy),  hn::MulAdd(x, y, sum.xy)};
+  }
+  add_lanes(sum, sum.n, offset, out);
+}
+
+template <bool Wide>
+void sum_weighted_pass(std::span<const ActiveRow> rows, std::size_t extent, Moments<double>& sums) {
+  const Pass pass(rows, rows_per_pass);
+  const bool row_by_row =
+      3 * pass.run_count > rows.size() &&
+      std::ranges::all_of(rows, [](auto& row) { return row.activation->weight == 1; });
+  for (Number offset = 0; offset < extent; offset += static_cast<Number>(hn::Lanes(Reals()))) {
+    if (row_by_row) {
+      sum_centred_lanes<Wide>(rows, offset, sums);
+    } else {
+      sum_weighted_lanes<Wide>(pass, offset, sums);
+    }
+  }
 }
 
 void sum_weighted_rows(std::span<const ActiveRow> rows, bool wide, std::size_t extent,
@@ -209,15 +253,9 @@ void sum_weighted_rows(std::span<const ActiveRow> rows, bool wide, std::size_t e
     std::fill_n(sum->begin(), extent, 0);
   }
   for (std::size_t first = 0; first < rows.size(); first += rows_per_pass) {
-    const Pass pass(rows.subspan(first, std::min(rows_per_pass, rows.size() - first)),
-                    rows_per_pass);
-    for (Number offset = 0; offset < extent; offset += static_cast<Number>(hn::Lanes(Reals()))) {
-      if (wide) {
-        sum_weighted_lanes<true>(pass, offset, sums);
-      } else {
-        sum_weighted_lanes<false>(pass, offset, sums);
-      }
-    }
+    const auto pass = rows.subspan(first, std::min(rows_per_pass, rows.size() - first));
+    wide ? sum_weighted_pass<true>(pass, extent, sums)
+         : sum_weighted_pass<false>(pass, extent, sums);
   }
 }
 

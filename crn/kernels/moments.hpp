@@ -19,6 +19,7 @@ struct Moments {
 /// What one activated item passes along each of its arcs.
 struct Activation {
   const Arcs* arcs = nullptr;
+  Number number = 0;
   Level x = 0;        ///< The target's level.
   double weight = 1;  ///< Multiplies every term.
   double centre = 0;  ///< Is taken from both X and Y.

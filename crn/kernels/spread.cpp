@@ -93,6 +93,20 @@ void spread_rows(std::span<const SpreadRow> rows, std::size_t shuffles,
   }
 }
 
+void scatter(std::span<const Number> numbers, const float* terms, float factor,
+             std::uint32_t* sums) {
+  std::array<std::int32_t, 256> fixed;  // NOLINT(*-member-init)
+  for (std::size_t first = 0; first < numbers.size(); first += fixed.size()) {
+    const std::size_t count = std::min(fixed.size(), numbers.size() - first);
+    // Apart from the stores below, which may alias, this loop is vectorised.
+    for (std::size_t i = 0; i < count; ++i)
+      fixed[i] = static_cast<std::int32_t>(std::ceil(terms[first + i] * factor));
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < count; ++i)
+      sums[numbers[first + i]] += static_cast<std::uint32_t>(fixed[i]);
+  }
+}
+
 void fix_terms(const float* by_level, float factor, std::size_t count, std::uint16_t* terms,
                std::uint8_t* term_bytes) {
   const hn::CappedTag<float, 16> d;
@@ -119,6 +133,12 @@ namespace cairn::crn {
 
 HWY_EXPORT(spread_rows);
 HWY_EXPORT(fix_terms);
+HWY_EXPORT(scatter);
+
+void scatter(std::span<const Number> numbers, const float* terms, float factor,
+             std::uint32_t* sums) {
+  HWY_DYNAMIC_DISPATCH(scatter)(numbers, terms, factor, sums);
+}
 
 void Spread::reset(const Scale& scale, std::size_t sources, double largest) {
   table_size_ = table_size(scale);

@@ -35,4 +35,8 @@ class Spread {
   double unit_ = 1;
 };
 
+/// Adds factor × terms[i], rounded up, to sums[numbers[i]]. Terms are positive.
+void scatter(std::span<const Number> numbers, const float* terms, float factor,
+             std::uint32_t* sums);
+
 }  // namespace cairn::crn

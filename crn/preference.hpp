@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace cairn::query {
+namespace cairn::crn {
 
 /// How strongly a rating speaks for an item. It rises evenly to 1 at the top of the scale, from 0.2
 /// at the bottom, since even a low rating shows interest; a binary dislike shows none.
@@ -18,7 +18,9 @@ class Preference {
   }
 
   [[nodiscard]] double of(int level) const { return 1 - (slope_ * (levels_ - level)); }
-  [[nodiscard]] double total(const crn::Tally& tally) const {
+  /// Where the line of preferences crosses zero.
+  [[nodiscard]] double level_of_zero() const { return levels_ == 1 ? 0 : levels_ - (1 / slope_); }
+  [[nodiscard]] double total(const Tally& tally) const {
     return static_cast<double>(tally.count) -
            (slope_ * static_cast<double>((levels_ * tally.count) - tally.sum));
   }
@@ -35,4 +37,4 @@ class Preference {
   double slope_;
 };
 
-}  // namespace cairn::query
+}  // namespace cairn::crn

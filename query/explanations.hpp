@@ -1,0 +1,20 @@
+#pragma once
+
+#include "query/estimates.hpp"
+
+namespace cairn::query {
+
+/// Shares `amount` among what the workspace's target and `peer` both rated, as each adds to their
+/// similarity. The workspace has compared the target.
+void add_common_ratings(const crn::Net& net, Workspace& work, const Plan& plan, Number peer,
+                        double amount, Contributions& reasons);
+
+/// Adds `share` of each part. Unless users may be named, a user's part goes to the items that made
+/// them a peer.
+void add_reasons(const crn::Net& net, Workspace& work, const Plan& plan, const Contributions& parts,
+                 double share, Contributions& reasons);
+
+/// Names the largest reasons, and puts the rest of the score in the remainder.
+Explanation explanation(const crn::Net& net, Contributions reasons, double score);
+
+}  // namespace cairn::query

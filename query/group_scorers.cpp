@@ -1,0 +1,117 @@
+// Lists from each candidate's own peers, among what the target rated.
+
+#include "crn/preference.hpp"
+#include "query/peer_groups.hpp"
+#include "query/scorers.hpp"
+
+namespace cairn::query {
+namespace {
+
+// A candidate scores the similarity of each rated peer, times the target's preference for that
+// peer.
+class GroupSupport final : public Scorer {
+ public:
+  using Scorer::Scorer;
+
+  Scores score() override {
+    // Fixed point, so that the order of the sum cannot matter. No group outweighs the heaviest.
+    const double unit = plan.groups->heaviest() / (1U << 30U);
+    const crn::Preference preference(net.scale());
+    const crn::ArcList& rated = work.target.arcs;
+    work.sums.assign(crn::padded(net.limit(candidates())), 0);
+    std::uint32_t* const sums = work.sums.data();
+    for (std::size_t i = 0; i < rated.size(); ++i) {
+      const auto [owners, similarities] = plan.groups->of(rated.numbers[i]);
+      if (owners.empty()) continue;
+      crn::scatter(owners, similarities.data(),
+                   static_cast<float>(preference.of(rated.levels[i]) / unit), sums);
+    }
+    crn::damp_sums(net, candidates(), work.sums, {.factor = unit}, work.support);
+    return std::span(work.support);
+  }
+
+  void explain(Number candidate, double /*score*/, Contributions& parts) override {
+    const crn::Preference preference(net.scale());
+    const crn::ArcList& rated = work.target.arcs;
+    for (std::size_t i = 0; i < rated.size(); ++i) {
+      const auto [owners, similarities] = plan.groups->of(rated.numbers[i]);
+      const auto found = std::ranges::lower_bound(owners, candidate);
+      if (found == owners.end() || *found != candidate) continue;
+      parts.push_back({candidates(), rated.numbers[i],
+                       similarities[static_cast<std::size_t>(found - owners.begin())] *
+                           preference.of(rated.levels[i])});
+    }
+  }
+};
+
+// With no stored groups, one search from each rated peer gives every candidate its exact k nearest.
+class GroupEstimates final : public Scorer {
+ public:
+  using Scorer::Scorer;
+
+  Scores score() override {
+    hands_.resize(net.limit(candidates()));
+    const crn::ArcList& rated = work.target.arcs;
+    // In id order, so that a stable cut breaks ties by id.
+    for (const std::uint32_t i : crn::id_order_of(net, candidates(), rated.numbers)) {
+      plan.groups ? deal_stored(rated.numbers[i], rated.levels[i])
+                  : deal_live(rated.numbers[i], rated.levels[i]);
+    }
+    asker_ = party_of(net, work, plan, work.target);
+    work.scores.resize(hands_.size());
+    for (Number candidate = 0; candidate < hands_.size(); ++candidate) {
+      cut(hands_[candidate]);
+      work.scores[candidate] = estimate(candidate, nullptr);
+    }
+    return std::span(work.scores);
+  }
+
+  void explain(Number candidate, double /*score*/, Contributions& parts) override {
+    estimate(candidate, &parts);
+  }
+
+ private:
+  void deal_stored(Number peer, Level level) {
+    const auto [owners, similarities] = plan.groups->of(peer);
+    for (std::size_t i = 0; i < owners.size(); ++i)
+      hands_[owners[i]].push_back({similarities[i], peer, level});
+  }
+
+  void deal_live(Number peer, Level level) {
+    const Lease searcher;
+    searcher->target.load(net, candidates(), peer);
+    searcher->compare(net, plan);
+    const auto similarities = searcher->search.similarities();
+    for (Number candidate = 0; candidate < hands_.size(); ++candidate) {
+      if (similarities[candidate] <= plan.peers.floor) continue;
+      hands_[candidate].push_back({similarities[candidate], peer, level});
+      if (hands_[candidate].size() / 4 > plan.peers.k) cut(hands_[candidate]);
+    }
+  }
+
+  void cut(std::vector<Peer>& hand) const {
+    if (hand.size() <= plan.peers.k) return;
+    std::ranges::stable_sort(hand, std::greater(), &Peer::similarity);
+    hand.resize(plan.peers.k);
+  }
+
+  double estimate(Number candidate, Contributions* parts) {
+    if (hands_[candidate].empty() || net.tally(candidates(), candidate).count == 0)
+      return crn::excluded;
+    return combine(net, work, plan, party_of(net, work, plan, candidates(), candidate), asker_,
+                   hands_[candidate], parts)
+        .value_or(crn::excluded);
+  }
+
+  std::vector<std::vector<Peer>> hands_;
+  Party asker_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scorer> make_group_scorer(const crn::Net& net, Workspace& work, const Plan& plan) {
+  if (plan.by_estimate) return std::make_unique<GroupEstimates>(net, work, plan);
+  return std::make_unique<GroupSupport>(net, work, plan);
+}
+
+}  // namespace cairn::query

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "query/workspace.hpp"
+
+namespace cairn::query {
+
+/// The users or items most like the workspace's target. Leaves their numbers in its `neighbors`.
+std::vector<Neighbor> neighbors(const crn::Net& net, Workspace& work, const Plan& plan,
+                                std::size_t count);
+
+}  // namespace cairn::query

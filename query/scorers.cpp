@@ -1,0 +1,133 @@
+// Lists from peers on the target's own side, which one live search finds.
+
+#include "query/scorers.hpp"
+
+#include "crn/preference.hpp"
+
+namespace cairn::query {
+namespace {
+
+constexpr crn::Damping popularity_damping{.offset = 1, .power = 0.15};
+
+// Each peer passes its weight, times its preference, to what it rated.
+class PeerSupport final : public Scorer {
+ public:
+  using Scorer::Scorer;
+
+  Scores score() override {
+    work.find_neighbors(net, plan, plan.peers.k);
+    double best = 0;
+    // In a loop of their own, these cache misses overlap.
+    work.cases.clear();
+    for (const crn::Scored& peer : work.neighbors) {
+      best = std::max(best, peer.score);
+      work.cases.push_back(&net.arcs(work.target.side, peer.number));
+    }
+    const auto preferences = crn::Preference(net.scale()).by_level();
+    work.spread.reset(net.scale(), work.neighbors.size(), 1);
+    for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
+      const double share = work.neighbors[place].score / best;
+      double weight = 1;
+      for (int i = 0; i < plan.sharpness; ++i) weight *= share;
+      work.spread.add(*work.cases[place], weight, preferences.data());
+    }
+    crn::spread_scores(net, candidates(), work.spread, popularity_damping, work.sums, work.support);
+    return std::span(work.support);
+  }
+
+  void explain(Number candidate, double score, Contributions& parts) override {
+    const double per_term = score / (work.sums[candidate] * work.spread.unit());
+    for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
+      const double term = work.spread.term(place, work.cases[place]->level_of(candidate));
+      if (term > 0)
+        parts.push_back({work.target.side, work.neighbors[place].number, term * per_term});
+    }
+  }
+};
+
+// One walk down the ranked peers deals each candidate its first k.
+class PeerEstimates final : public Scorer {
+ public:
+  using Scorer::Scorer;
+
+  Scores score() override {
+    work.find_neighbors(net, plan, SIZE_MAX);
+    crn::sort_best_first(net, work.target.side, work.neighbors);
+    hands_.resize(net.limit(candidates()));
+    std::size_t room = 0;
+    for (Number candidate = 0; candidate < hands_.size(); ++candidate) {
+      const auto raters = static_cast<std::size_t>(net.tally(candidates(), candidate).count);
+      hands_[candidate] = {room, room, room + std::min(plan.peers.k, raters)};
+      room = hands_[candidate].end;
+    }
+    work.peers.resize(room);
+    for (const crn::Scored& peer : work.neighbors) {
+      net.arcs(work.target.side, peer.number).list(work.listed);
+      for (std::size_t i = 0; i < work.listed.size(); ++i) {
+        Hand& hand = hands_[work.listed.numbers[i]];
+        if (hand.next != hand.end)
+          work.peers[hand.next++] = {peer.score, peer.number, work.listed.levels[i]};
+      }
+    }
+    own_ = party_of(net, work, plan, work.target);
+    work.scores.resize(hands_.size());
+    for (Number candidate = 0; candidate < hands_.size(); ++candidate)
+      work.scores[candidate] = estimate(candidate, nullptr);
+    return std::span(work.scores);
+  }
+
+  void explain(Number candidate, double /*score*/, Contributions& parts) override {
+    estimate(candidate, &parts);
+  }
+
+ private:
+  struct Hand {
+    std::size_t first, next, end;
+  };
+
+  double estimate(Number candidate, Contributions* parts) {
+    const Hand& hand = hands_[candidate];
+    if (hand.next == hand.first) return crn::excluded;
+    return combine(net, work, plan, own_, party_of(net, work, plan, candidates(), candidate),
+                   {&work.peers[hand.first], hand.next - hand.first}, parts)
+        .value_or(crn::excluded);
+  }
+
+  std::vector<Hand> hands_;
+  Party own_;
+};
+
+class FactorEstimates final : public Scorer {
+ public:
+  using Scorer::Scorer;
+
+  Scores score() override {
+    work.scores.assign(crn::padded(net.limit(candidates())), crn::excluded);
+    const LatentModel::Folded folded(*plan.model, net, work.target);
+    if (folded.support() > 0) folded.levels(net, work.scores);
+    for (double& score : work.scores) {
+      if (score != crn::excluded) score = to_value(net.scale(), plan, score);
+    }
+    return std::span(work.scores);
+  }
+
+  void explain(Number candidate, double /*score*/, Contributions& parts) override {
+    work.partner.load(net, candidates(), candidate);
+    if (!estimator_) estimator_.emplace(net, work, plan);
+    estimator_->estimate(work.partner, &parts);
+  }
+
+ private:
+  std::optional<Estimator> estimator_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scorer> make_scorer(const crn::Net& net, Workspace& work, const Plan& plan) {
+  if (plan.factorises()) return std::make_unique<FactorEstimates>(net, work, plan);
+  if (plan.peers.side != work.target.side) return make_group_scorer(net, work, plan);
+  if (plan.by_estimate) return std::make_unique<PeerEstimates>(net, work, plan);
+  return std::make_unique<PeerSupport>(net, work, plan);
+}
+
+}  // namespace cairn::query
