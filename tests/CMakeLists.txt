@@ -1,4 +1,5 @@
 find_package(doctest CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
@@ -12,7 +13,7 @@ cairn_target(cairn_tests)
 # The layers' objects, not the shared library, so that tests may reach below the public API.
 target_link_libraries(cairn_tests PRIVATE
   ${cairn_layers} doctest::doctest absl::flat_hash_map Boost::headers CapnProto::capnp fmt::fmt
-  hwy::hwy RocksDB::rocksdb-shared Threads::Threads ZLIB::ZLIB)
+  Eigen3::Eigen hwy::hwy RocksDB::rocksdb-shared Threads::Threads ZLIB::ZLIB)
 target_compile_definitions(cairn_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Tests take longer to compile than to run.
 target_compile_options(cairn_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

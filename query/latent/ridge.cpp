@@ -7,7 +7,8 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr double factor_penalty = 10;
+// In standard units; docs/latent.md says how they were chosen.
+constexpr double factor_penalty = 8;
 constexpr double factor_penalty_per_rating = 0.03;
 constexpr double bias_penalty = 3;
 // This many equations stay in the first-level cache.
