@@ -26,14 +26,19 @@ class Ingestion {
  public:
   Ingestion(Store& store, const IngestOptions& options)
       : store_(store), options_(options), scale_(store.scale()), watch_(options.stop) {
+    if (options.format.adds()) storage::check_summable(scale_);
     if (!options.source.empty()) start_ = store.position(options.source).value_or(Position());
+    sent_ = start_.offset;
   }
 
   IngestSummary run(const std::filesystem::path& file) {
+    const auto unfinished = options_.format.adds() && !options_.source.empty()
+                                ? files::Unfinished::hold_back
+                                : files::Unfinished::read;
     std::exception_ptr bad_input;
     try {
       summary_.file = files::stream_ratings(
-          file, scale_, options_.format, [this](int descriptor) { await(descriptor); },
+          file, scale_, options_.format, unfinished, [this](int descriptor) { await(descriptor); },
           [this](const Row& row, const files::RowText& text) { take(row, text); });
       if (read_.rows() < start_.offset) refuse(fmt::format("has only {}", read_.rows()));
     } catch (const Halt&) {
@@ -70,7 +75,7 @@ class Ingestion {
     }
     add(row);
     read_.add(text);
-    if (batch_.changes().size() >= options_.batch_rows) send();
+    if (read_.rows() - sent_ >= options_.batch_rows) send();
   }
 
   /// For a row that an earlier run committed.
@@ -83,7 +88,7 @@ class Ingestion {
       return;
     }
     summary_.resumed = start_.offset;
-    summary_.completed_row = match == files::Bookmark::Match::completed;
+    summary_.completed_row = match == files::Bookmark::Match::completed && !options_.format.adds();
     if (summary_.completed_row) {
       add(row);
     } else {
@@ -93,10 +98,15 @@ class Ingestion {
 
   /// Checks here what the store would refuse, to keep the rows before it and to name its line.
   void add(const Row& row) {
+    if (files::adds_nothing(row, options_.format)) return;
     storage::check_id(storage::Side::users, row.user);
     storage::check_id(storage::Side::items, row.item);
     storage::checked_level(scale_, row.value);
     storage::checked_time(row.time);
+    if (options_.format.adds()) {
+      batch_.add(row.user, row.item, row.value, row.time);
+      return;
+    }
     batch_.put({.user = std::string(row.user),
                 .item = std::string(row.item),
                 .value = row.value,
@@ -105,7 +115,8 @@ class Ingestion {
 
   void send() {
     settle();
-    if (fault_ || batch_.changes().empty()) return;
+    // Rows that add nothing still move the position.
+    if (fault_ || (batch_.changes().empty() && read_.rows() <= sent_)) return;
     if (!options_.source.empty()) batch_.set_position(options_.source, read_.position());
     const auto outcome = std::make_shared<std::promise<std::exception_ptr>>();
     try {

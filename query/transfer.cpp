@@ -2,6 +2,7 @@
 
 #include <cairn/files.hpp>
 
+#include "storage/checks.hpp"
 #include "storage/files/columns.hpp"
 #include "storage/files/csv_writer.hpp"
 
@@ -13,6 +14,12 @@ namespace cairn {
 namespace {
 
 using Paths = std::span<const std::filesystem::path>;
+
+Bulk bulk_for(const std::optional<Scale>& scale, const FileFormat& format) {
+  if (!format.adds()) return Bulk(scale);
+  if (scale) storage::check_summable(*scale);
+  return Bulk::of_events();
+}
 
 std::vector<FileSummary> read_all(Paths files, Bulk& bulk, const std::optional<Scale>& scale,
                                   const FileFormat& format) {
@@ -35,7 +42,7 @@ Scale infer_scale(const Bulk& bulk, std::span<const FileSummary> summaries) {
 
 ImportSummary import_files(Store& store, Paths files, const FileFormat& format) {
   const Scale scale = store.scale();
-  Bulk bulk(scale);
+  Bulk bulk = bulk_for(scale, format);
   auto summaries = read_all(files, bulk, scale, format);
   return {.files = std::move(summaries), .load = store.load(std::move(bulk)), .scale = scale};
 }
@@ -46,9 +53,10 @@ ImportSummary import_files(const std::filesystem::path& folder, Paths files,
     Store store = Store::open(folder, options);
     return import_files(store, files, format);
   }
-  Bulk bulk(options.scale);
-  auto summaries = read_all(files, bulk, options.scale, format);
   OpenOptions creation = options;
+  if (!creation.scale && format.adds()) creation.scale = Scale::counts();
+  Bulk bulk = bulk_for(creation.scale, format);
+  auto summaries = read_all(files, bulk, creation.scale, format);
   if (!creation.scale) creation.scale = infer_scale(bulk, summaries);
   Store store = Store::open(folder, creation);
   return {.files = std::move(summaries),

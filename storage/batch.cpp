@@ -13,6 +13,12 @@ Batch& Batch::put(Rating rating) {
   return *this;
 }
 
+Batch& Batch::add(std::string_view user, std::string_view item, double amount,
+                  std::optional<Time> time) {
+  changes_.push_back({Action::add, {std::string(user), std::string(item), amount, time}});
+  return *this;
+}
+
 Batch& Batch::push(Action action, std::string_view user, std::string_view item) {
   changes_.push_back({action, {std::string(user), std::string(item)}});
   return *this;

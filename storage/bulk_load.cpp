@@ -149,14 +149,15 @@ class BulkLoad {
       const Edit& row = rows[static_cast<Number>(key)];
       const bool repeated = written > 0 && out[written - 1].item == row.item;
       const Held held = repeated ? out[written - 1].after : stored.find(row.item);
-      if (held.outlasts(row.after.time)) {
+      const bool sums = staged_->sums && held.level != 0;
+      if (!sums && held.outlasts(row.after.time)) {
         ++summary.outdated;
         continue;
       }
       ++(held.level == 0 ? summary.added : summary.replaced);
       size += held.level == 0 ? 1 : 0;
       if (!repeated) out[written++] = {user, row.item, held.level, {}};
-      out[written - 1].after = row.after;
+      out[written - 1].after = sums ? checked_sum(*scale_, held, row.after) : row.after;
     }
     if (size > max_ratings_per_user) check_case_size(id_of(user), size);
     return written;
@@ -185,6 +186,7 @@ class BulkLoad {
 
 LoadSummary bulk_load(const std::shared_ptr<Database>& database, NodeCache& cache,
                       StagedRatings& staged, const Scale& scale, const crn::Workers& workers) {
+  if (staged.sums) check_summable(scale);
   const auto state = cache.current();
   BulkLoad load(*database, *state, staged, scale);
   load.run(workers);

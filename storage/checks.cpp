@@ -1,6 +1,5 @@
 #include "storage/checks.hpp"
 
-#include "storage/records.hpp"
 #include "storage/scale_inference.hpp"
 
 #include <cairn/error.hpp>
@@ -50,9 +49,23 @@ void check_finite(double value) {
 int checked_level(const Scale& scale, double value) {
   if (const auto level = scale.level_of(value)) return *level;
   check_finite(value);
+  if (scale.kind() == Scale::Kind::counts) {
+    refuse(
+        fmt::format("{} is off the scale counts, which holds whole numbers from 1 to 2^53", value));
+  }
   const auto wider = widened(scale, value);
   refuse(fmt::format("the rating {} is off the scale {}{}", value, scale.to_string(),
                      wider ? "; to accept it: cairn rescale STORE " + wider->to_string() : ""));
+}
+
+void check_summable(const Scale& scale) {
+  if (scale.kind() == Scale::Kind::counts) return;
+  refuse(fmt::format("only the scale counts adds up, and this store's is {}", scale.to_string()));
+}
+
+Held checked_sum(const Scale& scale, const Held& left, const Held& right) {
+  const double total = left.value(scale) + right.value(scale);
+  return Held::of(scale, checked_level(scale, total), total, std::max(left.time, right.time));
 }
 
 void check_position(std::string_view source, const Position& position) {

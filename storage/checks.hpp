@@ -3,6 +3,7 @@
 #include <cairn/ratings.hpp>
 
 #include "storage/keys.hpp"
+#include "storage/records.hpp"
 
 /// What a rating must satisfy to be stored. Each throws ErrorKind::invalid_input with the cause.
 namespace cairn::storage {
@@ -12,6 +13,10 @@ void check_id(Side side, std::string_view id);
 Time checked_time(std::optional<Time> time);
 void check_finite(double value);
 int checked_level(const Scale& scale, double value);
+/// Only counts add up.
+void check_summable(const Scale& scale);
+/// Two counts as one, with the later of their times.
+Held checked_sum(const Scale& scale, const Held& left, const Held& right);
 void check_position(std::string_view source, const Position& position);
 void check_case_size(std::string_view user, std::uint64_t ratings);
 /// Hands out the next number.

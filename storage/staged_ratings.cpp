@@ -29,7 +29,7 @@ void StagedRatings::add(std::string_view user, std::string_view item, double val
   const bool same_user = user == last_user_ && !user.empty();
   const Number user_number = same_user ? last_user_number_ : look_up(Side::users, user);
   const Number item_number = look_up(Side::items, item);
-  if (user_number != unseen) check_case_size(user, ids.users.rows[user_number] + 1);
+  if (user_number != unseen && !sums) check_case_size(user, ids.users.rows[user_number] + 1);
   const Time stored_time = checked_time(time);
   if (scale_) {
     checked_level(*scale_, value);
@@ -46,6 +46,13 @@ void StagedRatings::add(std::string_view user, std::string_view item, double val
 
 Bulk::Bulk(std::optional<Scale> scale)
     : staged_(std::make_unique<storage::StagedRatings>(std::move(scale))) {}
+
+Bulk Bulk::of_events() {
+  Bulk bulk(Scale::counts());
+  bulk.staged_->sums = true;
+  return bulk;
+}
+
 Bulk::Bulk(Bulk&&) noexcept = default;
 Bulk& Bulk::operator=(Bulk&&) noexcept = default;
 Bulk::~Bulk() = default;

@@ -21,6 +21,7 @@ class StagedRatings {
 
   crn::PerSide<Ids> ids;
   RowLog rows;
+  bool sums = false;  ///< Rows for one (user, item) add up.
 
  private:
   std::optional<Scale> scale_;

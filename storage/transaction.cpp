@@ -76,6 +76,15 @@ bool Transaction::rate(const Rating& rating, Time time, bool always_wins) {
   return true;
 }
 
+void Transaction::add(const Rating& rating) {
+  const Scale& scale = net_.scale();
+  check_summable(scale);
+  const Held amount =
+      Held::of(scale, checked_level(scale, rating.value), rating.value, checked_time(rating.time));
+  const Number user = find_or_add(Side::users, rating.user);
+  absorb(user, find_or_add(Side::items, rating.item), amount);
+}
+
 bool Transaction::unrate(const Rating& rating) {
   const auto user = find(Side::users, rating.user);
   const auto item = find(Side::items, rating.item);
@@ -107,9 +116,7 @@ void Transaction::absorb(Number user, Number item, const Held& arriving) {
   const Scale& scale = net_.scale();
   const Held before = held(user, item);
   if (scale.kind() == Scale::Kind::counts && before.level != 0) {
-    const double total = before.value(scale) + arriving.value(scale);
-    set(user, item, before,
-        Held::of(scale, checked_level(scale, total), total, std::max(before.time, arriving.time)));
+    set(user, item, before, checked_sum(scale, before, arriving));
   } else if (!before.outlasts(arriving.time)) {
     set(user, item, before, arriving);
   }
@@ -143,6 +150,9 @@ bool Transaction::apply(const Batch::Change& change, Time now) {
       return rate(rating, checked_time(rating.time.value_or(now)), !rating.time);
     case Batch::Action::put:
       return rate(rating, checked_time(rating.time), false);
+    case Batch::Action::add:
+      add(rating);
+      return true;
     case Batch::Action::unrate:
       return unrate(rating);
     case Batch::Action::forget_user:

@@ -31,6 +31,7 @@ class Transaction {
   Number find_or_add(Side side, std::string_view id);
   Held held(Number user, Number item);
   bool rate(const Rating& rating, Time time, bool always_wins);
+  void add(const Rating& rating);
   bool unrate(const Rating& rating);
   bool apply(const Batch::Change& change, Time now);
   /// Takes every rating away from an id and, given `into`, hands them to that one.

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <map>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -21,7 +22,7 @@ namespace cairn {
 
 inline constexpr std::size_t max_row_bytes = std::size_t{1} << 20U;
 
-enum class Column : std::uint8_t { skip, user, item, rating, time };
+enum class Column : std::uint8_t { skip, user, item, rating, time, event };
 
 /// Reads a list such as "-,user,item,rating", where "-" skips a column.
 std::vector<Column> parse_columns(std::string_view text);
@@ -29,11 +30,20 @@ std::string_view name_of(Column column);
 /// Reads a number, or a word that Scale::value_of_label knows.
 double parse_value(std::string_view text, const Scale& scale);
 
+/// What each kind of event adds to a count: a whole number, or 0 to skip its rows.
+using Weights = std::map<std::string, std::uint32_t, std::less<>>;
+
 /// Whatever is left unset is recognised from a file's first row.
 struct FileFormat {
   std::vector<Column> columns = {};  ///< By position. Any further columns are skipped.
   std::string separator = {};
   std::optional<bool> header = {};  ///< Whether the first row holds names.
+  /// The file is an event log: each row adds its rating column, or else 1, to a count.
+  bool add = false;
+  /// Multiplies that by the weight of the row's event, which must have one. Implies `add`.
+  Weights weights = {};
+
+  [[nodiscard]] bool adds() const { return add || !weights.empty(); }
 };
 
 /// How a file was read.
@@ -42,6 +52,8 @@ struct FileSummary {
   std::vector<Column> columns = {};
   std::vector<std::string> header = {};  ///< Empty if there was none.
   std::uint64_t rows = 0;
+  std::uint64_t skipped = 0;  ///< Those of the rows that added 0 to a count.
+  bool held_back = false;     ///< A last line with no line end was left unread. See ingest().
 };
 
 /// Its ids last only as long as the call that receives it.
@@ -58,7 +70,7 @@ using RowVisitor = std::function<void(const Row&)>;
 /// message gains the row's place.
 FileSummary read_ratings(const std::filesystem::path& file, const RowVisitor& visit,
                          const std::optional<Scale>& scale = {}, const FileFormat& format = {});
-/// After a fault, `bulk` keeps the rows that came before it.
+/// After a fault, `bulk` keeps the rows that came before it. An event log needs Bulk::of_events().
 FileSummary read_ratings(const std::filesystem::path& file, Bulk& bulk,
                          const std::optional<Scale>& scale = {}, const FileFormat& format = {});
 /// The user and item of each row, in order. Other columns are ignored.
@@ -75,7 +87,7 @@ struct ImportSummary {
 ImportSummary import_files(Store& store, std::span<const std::filesystem::path> files,
                            const FileFormat& format = {});
 /// The same for a store that may not exist yet. It is created only once every file has been read,
-/// and takes Bulk::scale() if `options` names no scale.
+/// and takes Bulk::scale() if `options` names no scale: `counts`, for an event log.
 ImportSummary import_files(const std::filesystem::path& folder,
                            std::span<const std::filesystem::path> files,
                            const OpenOptions& options = {}, const FileFormat& format = {});
@@ -104,6 +116,9 @@ struct IngestSummary {
 
 /// Streams rows in as Batch::put. A bad row throws once every row before it is on disk. An input
 /// that does not begin with the rows its source has had is refused, and nothing changes.
+///
+/// An event log goes in as Batch::add. With a source, a last line is left for a rerun until it has
+/// its line end, since an amount that was counted from half a row could not be taken back.
 IngestSummary ingest(Store& store, const std::filesystem::path& file,
                      const IngestOptions& options = {});
 

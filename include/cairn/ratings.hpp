@@ -124,7 +124,7 @@ class Bulk {
 struct LoadSummary {
   std::uint64_t rows = 0;      ///< added + replaced + outdated
   std::uint64_t added = 0;     ///< Rows for a (user, item) that had no rating.
-  std::uint64_t replaced = 0;  ///< Rows that took the place of a stored or earlier one.
+  std::uint64_t replaced = 0;  ///< Rows that replaced, or added to, a stored or earlier one.
   std::uint64_t outdated = 0;  ///< Rows that lost to a rating with a later time.
 };
 

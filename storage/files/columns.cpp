@@ -4,6 +4,7 @@
 #include "storage/files/record_reader.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
@@ -31,16 +32,32 @@ constexpr std::array<UsualNames, 4> usual_names = {{
     {.column = Column::time, .names = "time timestamp ts date datetime ratedat createdat"},
 }};
 
+// These words are too common as ids and headings to mean anything outside an event log.
+constexpr std::array<UsualNames, 2> log_names = {{
+    {.column = Column::event,
+     .names = "event eventtype eventname action type behavior behaviour behaviortype interaction"},
+    {.column = Column::rating,
+     .names = "count counts n amount quantity qty weight plays playcount clicks views"},
+}};
+// The early 1970s. No row of a log adds this much.
+constexpr double least_epoch_time = 1e8;
+
 // Case, punctuation and a closing "id" do not count: "User-ID" is "user".
-Column column_named(std::string_view heading) {
+Column column_named(std::string_view heading, std::span<const UsualNames> table = usual_names) {
   std::string name = absl::AsciiStrToLower(std::string(heading));
   std::erase_if(name, [](unsigned char byte) { return absl::ascii_ispunct(byte) || byte == ' '; });
-  for (const auto& [column, names] : usual_names) {
+  for (const auto& [column, names] : table) {
     for (const auto usual : absl::StrSplit(names, ' ')) {
       if (name == usual || name == std::string(usual) + "id") return column;
     }
   }
   return Column::skip;
+}
+
+Column log_column_named(std::string_view heading) {
+  const Column column = column_named(heading);
+  if (column != Column::skip || absl::EndsWithIgnoreCase(std::string(heading), "id")) return column;
+  return column_named(heading, log_names);
 }
 
 bool is_header(Fields fields, const Scale* scale, std::span<const Column> given) {
@@ -61,13 +78,19 @@ bool is_header(Fields fields, const Scale* scale, std::span<const Column> given)
   return numeric < fields.size() && !fields[numeric].empty();
 }
 
-// Dropping a column of values would silently turn ratings into unary data.
-void take_unnamed_rating(const RecordReader& records, std::vector<Column>& columns) {
+std::vector<std::size_t> unknown_columns(const RecordReader& records,
+                                         std::span<const Column> columns) {
   std::vector<std::size_t> unknown;
   for (std::size_t at = 0; at < columns.size(); ++at) {
     const bool is_row_index = at == 0 && records.fields()[at].empty();
     if (columns[at] == Column::skip && !is_row_index) unknown.push_back(at);
   }
+  return unknown;
+}
+
+// Dropping a column of values would silently turn ratings into unary data.
+void take_unnamed_rating(const RecordReader& records, std::vector<Column>& columns) {
+  const auto unknown = unknown_columns(records, columns);
   if (unknown.size() > 1) {
     throw records.fault(fmt::format("cannot tell which column is the rating; {}", ask_for_columns));
   }
@@ -93,9 +116,52 @@ std::vector<Column> columns_by_position(const RecordReader& records) {
   return {columns.begin(), columns.end()};
 }
 
+std::vector<Column> log_columns_by_name(const RecordReader& records, bool weighted) {
+  std::vector<Column> columns;
+  for (const std::string_view heading : records.fields()) {
+    columns.push_back(log_column_named(heading));
+  }
+  const auto unknown = unknown_columns(records, columns);
+  const bool has_event = position_of(Column::event, columns).has_value();
+  if (weighted) {
+    if (!has_event && unknown.size() == 1) columns[unknown.front()] = Column::event;
+    return columns;
+  }
+  // It could as well be a session number as an amount.
+  if (!has_event && !position_of(Column::rating, columns) && !unknown.empty()) {
+    throw records.fault(fmt::format("cannot tell whether {} is an amount to add; {}",
+                                    excerpt(records.fields()[unknown.front()]), ask_for_columns));
+  }
+  std::ranges::replace(columns, Column::event, Column::skip);
+  return columns;
+}
+
+std::vector<Column> log_columns_by_position(const RecordReader& records, bool weighted) {
+  std::vector<Column> columns = columns_by_position(records);
+  const auto third = position_of(Column::rating, columns);
+  if (!third) return columns;
+  if (weighted) {
+    columns[*third] = Column::event;
+  } else if (read_number(records.fields()[*third]) >= least_epoch_time) {
+    columns[*third] = Column::time;
+  }
+  return columns;
+}
+
+std::vector<Column> guess_columns(const RecordReader& records, Content content, bool has_header,
+                                  const FileFormat& format) {
+  if (!format.adds()) {
+    return has_header ? columns_by_name(records, content) : columns_by_position(records);
+  }
+  const bool weighted = !format.weights.empty();
+  return has_header ? log_columns_by_name(records, weighted)
+                    : log_columns_by_position(records, weighted);
+}
+
 /// What stops these columns from making ratings, if anything does.
 std::optional<std::string> flaw_in(std::span<const Column> columns) {
-  for (const Column column : usual_order) {
+  for (const Column column :
+       {Column::user, Column::item, Column::rating, Column::time, Column::event}) {
     const auto count = std::ranges::count(columns, column);
     if (count > 1) return fmt::format("more than one {} column", name_of(column));
     if (count == 0 && (column == Column::user || column == Column::item)) {
@@ -125,16 +191,24 @@ FileSummary recognise_columns(const RecordReader& records, Content content, cons
     file.header.assign(fields.begin(), fields.end());
   }
   if (file.columns.empty()) {
-    file.columns =
-        file.header.empty() ? columns_by_position(records) : columns_by_name(records, content);
+    file.columns = guess_columns(records, content, !file.header.empty(), format);
   }
   file.columns.resize(fields.size(), Column::skip);
   if (content == Content::pairs) {
     std::ranges::replace(file.columns, Column::rating, Column::skip);
     std::ranges::replace(file.columns, Column::time, Column::skip);
+    std::ranges::replace(file.columns, Column::event, Column::skip);
   }
   if (const auto flaw = flaw_in(file.columns)) {
     throw records.fault(fmt::format("{} in {}; {}", *flaw, excerpt(fields), ask_for_columns));
+  }
+  if (position_of(Column::event, file.columns).has_value() == format.weights.empty()) {
+    throw records.fault(
+        format.weights.empty()
+            ? "an event column needs --weights, as in --weights view=1,buy=5"
+            : fmt::format("--weights needs an event column, and {} shows none; name the columns in "
+                          "order with --columns, as in --columns user,item,event,-",
+                          excerpt(fields)));
   }
   return file;
 }
@@ -158,7 +232,8 @@ std::optional<std::size_t> position_of(Column column, std::span<const Column> co
 namespace cairn {
 
 std::string_view name_of(Column column) {
-  constexpr std::array<std::string_view, 5> names = {"-", "user", "item", "rating", "time"};
+  constexpr std::array<std::string_view, 6> names = {"-",      "user", "item",
+                                                     "rating", "time", "event"};
   return names.at(static_cast<std::size_t>(column));
 }
 
@@ -166,10 +241,11 @@ std::vector<Column> parse_columns(std::string_view text) {
   const std::vector<std::string> names = absl::StrSplit(std::string(text), ',');
   std::vector<Column> columns;
   for (const std::string& name : names) {
-    columns.push_back(files::column_named(name));
+    columns.push_back(files::log_column_named(name));
     if (columns.back() == Column::skip && name != name_of(Column::skip)) {
-      throw Error(ErrorKind::invalid_input,
-                  fmt::format("{} is not user, item, rating, time or -", files::excerpt(name)));
+      throw Error(
+          ErrorKind::invalid_input,
+          fmt::format("{} is not user, item, rating, time, event or -", files::excerpt(name)));
     }
   }
   if (const auto flaw = files::flaw_in(columns)) {

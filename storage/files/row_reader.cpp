@@ -19,23 +19,27 @@ namespace {
 class RowReader {
  public:
   RowReader(const std::filesystem::path& file, Content content, const std::optional<Scale>& scale,
-            const FileFormat& format, const AwaitInput& await = {})
+            const FileFormat& format, Unfinished unfinished = Unfinished::read,
+            const AwaitInput& await = {})
       : records_(file, format.separator, await),
         scale_(scale ? &*scale : nullptr),
+        format_(&format),
+        unfinished_(unfinished),
         file_{.name = records_.name()},
-        on_row_(records_.next()) {
+        on_row_(next()) {
     if (!on_row_) return;
     file_ = recognise_columns(records_, content, scale_, format);
-    if (scale) require_ratings(file_, *scale);
+    if (scale && !format.adds()) require_ratings(file_, *scale);
     user_at_ = *position_of(Column::user, file_.columns);
     item_at_ = *position_of(Column::item, file_.columns);
     rating_at_ = position_of(Column::rating, file_.columns);
     time_at_ = position_of(Column::time, file_.columns);
-    if (!file_.header.empty()) on_row_ = records_.next();
+    event_at_ = position_of(Column::event, file_.columns);
+    if (!file_.header.empty()) on_row_ = next();
   }
 
   FileSummary visit_all(const RowVisitor& visit) {
-    for (; on_row_; on_row_ = records_.next()) {
+    for (; on_row_; on_row_ = next()) {
       const Row row = read_row();
       try {
         visit(row);
@@ -44,6 +48,7 @@ class RowReader {
         throw refusal(row, error.what());
       }
       ++file_.rows;
+      if (adds_nothing(row, *format_)) ++file_.skipped;
     }
     return file_;
   }
@@ -53,14 +58,23 @@ class RowReader {
   }
 
  private:
+  bool next() {
+    if (!records_.next()) return false;
+    file_.held_back = unfinished_ == Unfinished::hold_back && !records_.finished();
+    return !file_.held_back;
+  }
+
   [[nodiscard]] Row read_row() const {
     const Fields fields = records_.fields();
     if (fields.size() != file_.columns.size()) {
       throw records_.fault(fmt::format("expected {} columns but found {} in {}",
                                        file_.columns.size(), fields.size(), excerpt(fields)));
     }
-    Row row{.user = id_at(user_at_), .item = id_at(item_at_)};
-    if (rating_at_) row.value = value_at(*rating_at_);
+    const double weight = event_at_ ? weight_at(*event_at_) : 1;
+    // Such an event, a search for one, need not have an item.
+    if (weight == 0) return {.user = {}, .item = {}, .value = 0};
+    Row row{.user = id_at(user_at_), .item = id_at(item_at_), .value = weight};
+    if (rating_at_) row.value *= value_at(*rating_at_);
     if (time_at_ && !fields[*time_at_].empty()) row.time = time_at(*time_at_);
     return row;
   }
@@ -74,10 +88,22 @@ class RowReader {
   [[nodiscard]] double value_at(std::size_t at) const {
     const std::string_view text = records_.fields()[at];
     if (const double value = read_value(text, scale_); !std::isnan(value)) return value;
-    const bool may_be_header = file_.rows == 0 && file_.header.empty();
     throw fault_at(at, not_a_value(text, scale_) +
-                           (may_be_header ? "; if this row is a header, give --columns" : ""));
+                           (may_be_header() ? "; if this row is a header, give --columns" : ""));
   }
+
+  [[nodiscard]] double weight_at(std::size_t at) const {
+    const std::string_view event = records_.fields()[at];
+    const auto found = format_->weights.find(event);
+    if (found != format_->weights.end()) return found->second;
+    throw fault_at(at,
+                   fmt::format("the event {} has no weight; give it one in --weights, or 0 to "
+                               "skip it{}",
+                               excerpt(event),
+                               may_be_header() ? "; if this row is a header, give --header" : ""));
+  }
+
+  [[nodiscard]] bool may_be_header() const { return file_.rows == 0 && file_.header.empty(); }
 
   [[nodiscard]] Time time_at(std::size_t at) const {
     const std::string_view text = records_.fields()[at];
@@ -102,21 +128,24 @@ class RowReader {
 
   RecordReader records_;
   const Scale* scale_;
+  const FileFormat* format_;
+  Unfinished unfinished_;
   FileSummary file_;
   bool on_row_;
   std::size_t user_at_ = 0;
   std::size_t item_at_ = 0;
   std::optional<std::size_t> rating_at_;
   std::optional<std::size_t> time_at_;
+  std::optional<std::size_t> event_at_;
 };
 
 }  // namespace
 
 FileSummary stream_ratings(const std::filesystem::path& file, const Scale& scale,
-                           const FileFormat& format, const AwaitInput& await,
+                           const FileFormat& format, Unfinished unfinished, const AwaitInput& await,
                            const std::function<void(const Row&, const RowText&)>& visit) {
   const std::optional known_scale = scale;
-  RowReader reader(file, Content::ratings, known_scale, format, await);
+  RowReader reader(file, Content::ratings, known_scale, format, unfinished, await);
   return reader.visit_all([&](const Row& row) { visit(row, reader.text()); });
 }
 
@@ -124,7 +153,11 @@ FileSummary stream_ratings(const std::filesystem::path& file, const Scale& scale
 
 FileSummary read_ratings(const std::filesystem::path& file, const RowVisitor& visit,
                          const std::optional<Scale>& scale, const FileFormat& format) {
-  return files::RowReader(file, files::Content::ratings, scale, format).visit_all(visit);
+  files::RowReader reader(file, files::Content::ratings, scale, format);
+  if (!format.adds()) return reader.visit_all(visit);
+  return reader.visit_all([&](const Row& row) {
+    if (!files::adds_nothing(row, format)) visit(row);
+  });
 }
 
 FileSummary read_ratings(const std::filesystem::path& file, Bulk& bulk,

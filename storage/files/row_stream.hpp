@@ -4,6 +4,7 @@
 
 #include "storage/files/byte_source.hpp"
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -17,9 +18,17 @@ struct RowText {
   bool finished = true;
 };
 
-/// read_ratings for a caller that does the waiting itself, and needs each row's text.
+inline bool adds_nothing(const Row& row, const FileFormat& format) {
+  return row.value == 0 && format.adds();
+}
+
+/// What to do with a last line that has no line end.
+enum class Unfinished : std::uint8_t { read, hold_back };
+
+/// read_ratings for a caller that does the waiting itself, and needs each row's text. It also
+/// visits the rows that add 0.
 FileSummary stream_ratings(const std::filesystem::path& file, const Scale& scale,
-                           const FileFormat& format, const AwaitInput& await,
+                           const FileFormat& format, Unfinished unfinished, const AwaitInput& await,
                            const std::function<void(const Row&, const RowText&)>& visit);
 
 }  // namespace cairn::files
