@@ -63,8 +63,8 @@ PeerSpec overridden(PeerSpec spec, const Rule& rule) {
 
 Plan make_plan(const Rule& rule, Method method, Question question) {
   const Side side = peer_side(rule, method, question);
-  const bool estimates = question.kind == Kind::estimate || rule.center || rule.vote == true ||
-                         (method == Method::mf && question.kind == Kind::list);
+  const bool estimates = question.kind == Kind::estimate ||
+                         (question.kind == Kind::list && ranks_by_estimate(rule));
   Plan plan = rule.preset == Preset::textbook ? textbook_plan(side)
               : estimates                     ? estimate_plan(side)
                                               : support_plan(side);
@@ -126,3 +126,8 @@ bool adopt(const PeerSpec& stored, const Rule& rule, Plan& plan) {
 }
 
 }  // namespace cairn::query
+
+bool cairn::ranks_by_estimate(const Rule& rule) {
+  return rule.preset == Preset::textbook || rule.center || rule.vote == true ||
+         rule.method == Method::mf;
+}

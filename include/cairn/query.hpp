@@ -104,6 +104,9 @@ struct Rule {
   bool operator==(const Rule&) const = default;
 };
 
+/// Whether the scores of a list under this rule are estimated ratings.
+bool ranks_by_estimate(const Rule& rule);
+
 struct ListOptions {
   std::size_t count = 10;
   Rule rule = {};

@@ -1,9 +1,10 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(cairn_cli
-  advice.cpp command.cpp command_line.cpp console.cpp escape.cpp file_commands.cpp groups.cpp
-  identity_commands.cpp ingest_command.cpp main.cpp query_commands.cpp results.cpp signals.cpp
-  store_commands.cpp target.cpp trace_command.cpp upkeep_commands.cpp)
+  advice.cpp answers.cpp command.cpp command_line.cpp console.cpp escape.cpp file_commands.cpp
+  groups.cpp identity_commands.cpp ingest_command.cpp list_commands.cpp main.cpp
+  precompute_command.cpp predict_command.cpp results.cpp signals.cpp store_commands.cpp target.cpp
+  trace_command.cpp upkeep_commands.cpp)
 cairn_target(cairn_cli)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn)
 target_compile_definitions(cairn_cli PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")

@@ -81,7 +81,9 @@ std::vector<Command> file_commands();
 std::vector<Command> ingest_commands();
 std::vector<Command> identity_commands();
 std::vector<Command> upkeep_commands();
-std::vector<Command> query_commands();
+std::vector<Command> list_commands();
+std::vector<Command> predict_commands();
+std::vector<Command> precompute_commands();
 std::vector<Command> trace_commands();
 
 }  // namespace cairn::cli

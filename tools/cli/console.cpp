@@ -3,6 +3,7 @@
 #include "tools/cli/escape.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -65,6 +66,17 @@ void print_stream(const std::function<void(std::ostream&)>& write) {
 
 void note(std::string_view message) {
   std::fputs(("cairn: " + printable_lines(message) + "\n").c_str(), stderr);
+}
+
+ProgressLine::~ProgressLine() {
+  if (percent_ >= 0) std::fputs("\r\x1b[K", stderr);
+}
+
+void ProgressLine::show(double done) {
+  const auto percent = static_cast<int>(100 * done);
+  if (percent == percent_ || ::isatty(STDERR_FILENO) != 1) return;
+  percent_ = percent;
+  std::fputs(fmt::format("\rcairn: {} {:3}%", job_, percent).c_str(), stderr);
 }
 
 }  // namespace cairn::cli

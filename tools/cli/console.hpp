@@ -20,4 +20,20 @@ void print_stream(const std::function<void(std::ostream&)>& write);
 /// Writes a line to standard error, with control characters escaped.
 void note(std::string_view message);
 
+/// Shows how far a job is on standard error, if that is a terminal, and clears it at the end.
+class ProgressLine {
+ public:
+  explicit ProgressLine(std::string_view job) : job_(job) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  /// `done` runs from 0 to 1.
+  void show(double done);
+
+ private:
+  std::string_view job_;
+  int percent_ = -1;  ///< As last shown.
+};
+
 }  // namespace cairn::cli

@@ -1,5 +1,6 @@
 // import and export.
 
+#include "tools/cli/answers.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/escape.hpp"
 #include "tools/cli/groups.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 std::string describe(const FileSummary& file) {
   std::string text = fmt::format("{}: {} rows", file.name, file.rows);
+  if (file.skipped > 0) text += fmt::format(" ({} skipped, as they add 0)", file.skipped);
   if (file.header.empty()) text += ", no header";
   for (std::size_t at = 0; at < file.columns.size(); ++at) {
     if (file.columns[at] == Column::skip) continue;
@@ -52,10 +54,11 @@ std::optional<std::vector<Rating>> chosen_ratings(const Arguments& arguments, co
 }
 
 void export_json(const Store& store, const std::optional<std::vector<Rating>>& chosen) {
-  Results results(Style::json, {"user", "item", "rating", "timestamp"});
+  Results results(Style::json, {"user", "item", "rating", "timestamp", "label"});
+  const Scale scale = store.scale();
   const auto add = [&](std::string_view /*user*/, const std::vector<Rating>& ratings) {
     for (const auto& [user, item, value, time] : ratings) {
-      results.add({user, item, value, time ? Cell(*time) : Cell()});
+      results.add({user, item, value, time ? Cell(*time) : Cell(), label_cell(scale, value)});
     }
   };
   if (chosen) {
@@ -89,7 +92,7 @@ std::vector<Command> file_commands() {
                              {"--item", "Only this item's ratings", optional, "ID"}};
   return {
       {"import", "Load rating files, creating the store if there is none",
-       join({store_parameters(), sources, format_parameters()}), import_ratings},
+       join({store_parameters(), sources, format_parameters(), log_parameters()}), import_ratings},
       {"export", "Print ratings as CSV", join({store_parameters(), choice}), export_ratings},
   };
 }

@@ -1,5 +1,6 @@
 #include "tools/cli/groups.hpp"
 
+#include "tools/cli/target.hpp"
 #include "tools/options/parse.hpp"
 #include "tools/options/query_options.hpp"
 
@@ -41,6 +42,19 @@ std::string parse_separator(std::string_view text) {
     options::refuse(text, "a separator such as , or :: or tab");
   }
   return std::string(text);
+}
+
+Weights parse_weights(std::string_view text) {
+  constexpr std::string_view expected = "events, each once, with weights, as in view=1,buy=5";
+  Weights weights;
+  for (const std::string& entry : read_list(text)) {
+    const std::size_t equals = entry.rfind('=');
+    if (equals == std::string::npos) options::refuse(text, expected);
+    const auto weight = static_cast<std::uint32_t>(options::parse_count(entry.substr(equals + 1)));
+    if (!weights.emplace(entry.substr(0, equals), weight).second) options::refuse(text, expected);
+  }
+  if (weights.empty()) options::refuse(text, expected);
+  return weights;
 }
 
 }  // namespace
@@ -94,17 +108,31 @@ Parameters format_parameters() {
   };
 }
 
+Parameters log_parameters() {
+  return {
+      {"--add", "Sum an event log into counts: a row adds its rating column, or else 1", flag},
+      {"--weights", "What each event adds, as in view=1,buy=5; 0 skips it. Implies --add", optional,
+       "LIST"},
+  };
+}
+
 FileFormat format_of(const Arguments& arguments) {
   FileFormat format;
   arguments.read("--columns", [&](auto text) { format.columns = parse_columns(text); });
   arguments.read("--separator", [&](auto text) { format.separator = parse_separator(text); });
   arguments.read("--header", [&](auto text) { format.header = options::parse_flag(text); });
+  arguments.read("--weights", [&](auto text) { format.weights = parse_weights(text); });
+  format.add = arguments.flag("--add");
   return format;
 }
 
 Parameters rule_parameters() { return parameters_of(options::rule_options()); }
 
-Rule rule_of(const Arguments& arguments) { return settings_of(options::rule_options(), arguments); }
+Rule rule_of(const Arguments& arguments) {
+  Rule rule = settings_of(options::rule_options(), arguments);
+  rule.explain = rule.explain || rule.name_users;
+  return rule;
+}
 
 Parameters list_parameters() {
   return join({parameters_of(options::list_options()), rule_parameters()});

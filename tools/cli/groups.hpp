@@ -21,6 +21,9 @@ void print_count(const Arguments& arguments, std::string_view key, std::uint64_t
 Parameter scale_parameter(Parameter::Kind kind);
 
 Parameters format_parameters();
+/// --add and --weights.
+Parameters log_parameters();
+/// Includes those, where the command has them.
 FileFormat format_of(const Arguments& arguments);
 
 Parameters rule_parameters();

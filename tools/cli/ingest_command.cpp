@@ -33,6 +33,11 @@ void ingest_ratings(const Arguments& arguments) {
         "last column is an id, the rating under the shorter id is still there",
         summary.resumed));
   }
+  if (summary.file.held_back) {
+    note(
+        "the last line has no line end and may be half written, so it was not counted; end it "
+        "and rerun");
+  }
   if (summary.stopped) {
     note("stopped by a signal before the end of the input");
     throw Interrupted(signals.received());
@@ -53,7 +58,8 @@ std::vector<Command> ingest_commands() {
        "though they were reported durable",
        flag}};
   return {{"ingest", "Stream ratings in, printing how many rows are on disk",
-           join({store_parameters(), input, format_parameters()}), ingest_ratings}};
+           join({store_parameters(), input, format_parameters(), log_parameters()}),
+           ingest_ratings}};
 }
 
 }  // namespace cairn::cli

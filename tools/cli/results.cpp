@@ -21,6 +21,7 @@ struct JsonValue {
   std::string& out;
 
   void operator()(std::monostate /*absent*/) const { out += "null"; }
+  void operator()(Omitted /*absent*/) const {}
   void operator()(std::string_view text) const { append_json(text, out); }
   void operator()(JsonText json) const { out += json.text; }
   void operator()(Exact exact) const { (*this)(exact.number); }
@@ -32,6 +33,7 @@ struct JsonValue {
 
 struct TableText {
   std::string operator()(std::monostate /*absent*/) const { return "-"; }
+  std::string operator()(Omitted /*absent*/) const { return "-"; }
   std::string operator()(std::string_view text) const { return printable(text); }
   std::string operator()(JsonText json) const { return std::string(json.text); }
   std::string operator()(double number) const { return fmt::format("{:.4f}", number); }
@@ -47,6 +49,8 @@ std::size_t display_width(std::string_view text) {
 
 }  // namespace
 
+void append_json_cell(const Cell& cell, std::string& out) { std::visit(JsonValue{out}, cell); }
+
 Results::Results(Style style, const std::vector<std::string_view>& keys)
     : style_(style), columns_(keys.size()) {
   if (style == Style::table) {
@@ -58,7 +62,7 @@ Results::Results(Style style, const std::vector<std::string_view>& keys)
   }
 }
 
-void Results::add(std::initializer_list<Cell> cells) {
+void Results::add(std::span<const Cell> cells) {
   if (style_ == Style::json) {
     add_json(cells);
   } else {
@@ -75,8 +79,9 @@ void Results::flush() {
 
 void Results::add_json(std::span<const Cell> cells) {
   for (std::size_t at = 0; at < json_keys_.size(); ++at) {
+    if (std::holds_alternative<Omitted>(cells[at])) continue;
     pending_ += json_keys_[at];
-    std::visit(JsonValue{pending_}, cells[at]);
+    append_json_cell(cells[at], pending_);
   }
   pending_ += "}\n";
 }

@@ -21,8 +21,13 @@ struct JsonText {
 struct Exact {
   double number;
 };
+/// Leaves its key out of a JSON row.
+struct Omitted {};
 using Cell = std::variant<std::monostate, std::string_view, double, Exact, std::uint64_t,
-                          std::int64_t, JsonText>;
+                          std::int64_t, JsonText, Omitted>;
+
+/// At full precision.
+void append_json_cell(const Cell& cell, std::string& out);
 
 /// Prints rows as an aligned table or as JSON lines, holding only a few of them at a time.
 class Results {
@@ -30,7 +35,8 @@ class Results {
   Results(Style style, const std::vector<std::string_view>& keys);
 
   /// One cell for each key. Any further cells are left out.
-  void add(std::initializer_list<Cell> cells);
+  void add(std::span<const Cell> cells);
+  void add(std::initializer_list<Cell> cells) { add(std::span(cells)); }
   /// Must follow the last row.
   void flush();
 

@@ -1,8 +1,9 @@
-// init, rate, unrate and stats.
+// init, rate, add, unrate and stats.
 
 #include "tools/cli/console.hpp"
 #include "tools/cli/escape.hpp"
 #include "tools/cli/groups.hpp"
+#include "tools/options/parse.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,6 +28,14 @@ void rate(const Arguments& arguments) {
   }
   const double value = arguments.has("VALUE") ? parse_value(arguments.text("VALUE"), scale) : 1;
   store.rate(arguments.text("USER"), arguments.text("ITEM"), value);
+}
+
+void add(const Arguments& arguments) {
+  double amount = 1;
+  arguments.read("N",
+                 [&](auto text) { amount = static_cast<double>(options::parse_count(text, 1)); });
+  open_store(arguments, OpenMode::must_exist)
+      .add(arguments.text("USER"), arguments.text("ITEM"), amount);
 }
 
 void unrate(const Arguments& arguments) {
@@ -75,10 +84,12 @@ std::vector<Command> store_commands() {
   using enum Parameter::Kind;
   const Parameters pair = {{"USER", "Who rated", required}, {"ITEM", "What was rated", required}};
   const Parameter value = {"VALUE", "A value of the store's scale; a unary store needs none"};
+  const Parameter amount = {"N", "How much to add (default 1)"};
   return {
       {"init", "Create an empty store", join({store_parameters(), {scale_parameter(required)}}),
        init},
       {"rate", "Add or replace one rating", join({store_parameters(), pair, {value}}), rate},
+      {"add", "Add to one count", join({store_parameters(), pair, {amount}}), add},
       {"unrate", "Remove one rating", join({store_parameters(), pair}), unrate},
       {"stats", "Show counts, size and the histogram of values", store_parameters(), stats},
   };

@@ -44,10 +44,10 @@ void print_relevance_propagation(const Trace& trace, Style style) {
   Results results = begin_stage(style, "\n3. Relevance propagation\n",
                                 {"neighbor", "common", "xy", "x", "y", "xx", "yy", "similarity"});
   for (const Trace::Case& reached : trace.cases) {
-    const auto& [id, similarity, common] = reached.neighbor;
+    const Neighbor& peer = reached.neighbor;
     const auto& [xy, x, y, xx, yy] = reached.sums;
-    results.add({id, std::uint64_t{common}, Exact{xy}, Exact{x}, Exact{y}, Exact{xx}, Exact{yy},
-                 similarity, "relevance"});
+    results.add({peer.id, std::uint64_t{peer.common}, Exact{xy}, Exact{x}, Exact{y}, Exact{xx},
+                 Exact{yy}, peer.similarity, "relevance"});
   }
   results.flush();
 }
@@ -106,6 +106,7 @@ void trace(const Arguments& arguments) {
   require_one_target(arguments);
   arguments.allow_one_of({"--dot", "--json"});
   const ListOptions options = list_options_of(arguments);
+  if (options.rule.explain) throw UsageError("a trace is its own explanation; drop --explain");
   const Store store = open_store(arguments, OpenMode::read_only);
   const Asker asker(arguments, store, "nothing is activated");
   const Trace stages = store.trace(asker.target(), options);
