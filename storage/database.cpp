@@ -216,7 +216,7 @@ Snapshot::~Snapshot() {
 bool Snapshot::get(Family family, std::string_view key, std::string& value) const {
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_;
-  options.fill_cache = family == Family::ids || family == Family::items;
+  options.fill_cache = family != Family::entities && family != Family::summaries;  // Read once.
   const rocksdb::Status status =
       database_->db_->Get(options, database_->handle(family), key, &value);
   if (status.IsNotFound()) return false;
