@@ -36,7 +36,10 @@ struct TableText {
   std::string operator()(Omitted /*absent*/) const { return "-"; }
   std::string operator()(std::string_view text) const { return printable(text); }
   std::string operator()(JsonText json) const { return std::string(json.text); }
-  std::string operator()(double number) const { return fmt::format("{:.4f}", number); }
+  std::string operator()(double number) const {
+    const std::string text = fmt::format("{:.4f}", number);
+    return text == "-0.0000" ? text.substr(1) : text;
+  }
   std::string operator()(Exact exact) const { return fmt::format("{:.12g}", exact.number); }
   std::string operator()(auto whole) const { return fmt::to_string(whole); }
 };

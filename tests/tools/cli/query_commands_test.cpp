@@ -9,19 +9,6 @@ namespace {
 
 using doctest::Contains;
 
-/// The five users and six items of the textbook's worked example.
-struct Textbook : Shell {
-  Textbook() {
-    write("table.csv",
-          "1,1,7\n1,2,6\n1,3,7\n1,4,4\n1,5,5\n1,6,4\n"
-          "2,1,6\n2,2,7\n2,4,4\n2,5,3\n2,6,4\n"
-          "3,2,3\n3,3,3\n3,4,1\n3,5,1\n"
-          "4,1,1\n4,2,2\n4,3,2\n4,4,3\n4,5,3\n4,6,4\n"
-          "5,1,1\n5,3,1\n5,4,2\n5,5,3\n5,6,3\n");
-    ok("cairn import s table.csv --scale 1:7");
-  }
-};
-
 TEST_CASE_FIXTURE(Textbook, "neighbors gives the worked similarities") {
   const std::string command = "cairn neighbors s 3 --negative --similarity ";
   CHECK(column(command + "pearson", "neighbor") == "2 1 5 4");
