@@ -8,6 +8,9 @@
 #include <cmath>
 #include <map>
 #include <random>
+#include <utility>
+
+#include "tests/support/reference/formulas.hpp"
 
 namespace cairn::crn {
 namespace {
@@ -60,101 +63,88 @@ struct RandomNet {
   MemoryNet net;
 };
 
-struct Scanned {
-  double similarity = excluded;
-  int common = 0;
-};
-
-Scanned flat_scan(const Net& net, const ArcList& a, const ArcList& b, Similarity similarity) {
-  const Scale& scale = net.scale();
-  const auto mean_and_norm = [&](const ArcList& arcs) {
-    double sum = 0;
-    double squares = 0;
-    for (const Level level : arcs.levels) {
-      sum += scale.value_of(level);
-      squares += std::pow(scale.value_of(level), 2);
-    }
-    return std::pair(sum / static_cast<double>(arcs.size()), squares);
-  };
-  std::vector<std::pair<double, double>> common;
-  double agreement = 0;
-  for (std::size_t i = 0, j = 0; i < a.size(); ++i) {
-    while (j < b.size() && b.numbers[j] < a.numbers[i]) ++j;
-    if (j == b.size() || b.numbers[j] != a.numbers[i]) continue;
-    common.emplace_back(scale.value_of(a.levels[i]), scale.value_of(b.levels[j]));
-    const double distance =
-        std::abs(a.levels[i] - b.levels[j]) / std::max(1.0, scale.levels() - 1.0);
-    const auto raters = static_cast<double>(net.tally(Side::items, a.numbers[i]).count);
-    agreement += distance > 0.5 ? 0
-                                : (1 - distance) *
-                                      std::sqrt(std::log(1 + (net.totals().known.users / raters)));
-  }
-  const auto count = static_cast<int>(common.size());
-  if (count == 0) return {};
-  if (similarity == Similarity::agreement) {
-    return {agreement > 0 ? agreement / std::sqrt(static_cast<double>(b.size()) + 5) : excluded,
-            count};
-  }
-  double centre_x = 0;
-  double centre_y = 0;
-  if (similarity == Similarity::pearson) {
-    centre_x = mean_and_norm(a).first;
-    centre_y = mean_and_norm(b).first;
-  } else if (similarity == Similarity::pearson_pairwise) {
-    for (const auto& [x, y] : common) {
-      centre_x += x / count;
-      centre_y += y / count;
+test::reference::Matrix matrix_of(const RandomNet& random) {
+  const Scale& scale = random.net.scale();
+  std::vector<Rating> ratings;
+  for (Number user = 0; user < RandomNet::users; ++user) {
+    const ArcList& arcs = random.cases[user];
+    for (std::size_t i = 0; i < arcs.size(); ++i) {
+      ratings.push_back(
+          {std::to_string(user), std::to_string(arcs.numbers[i]), scale.value_of(arcs.levels[i])});
     }
   }
-  double xy = 0;
-  double xx = 0;
-  double yy = 0;
-  for (const auto& [x, y] : common) {
-    xy += (x - centre_x) * (y - centre_y);
-    xx += (x - centre_x) * (x - centre_x);
-    yy += (y - centre_y) * (y - centre_y);
-  }
-  if (similarity == Similarity::cosine_full) {
-    xx = mean_and_norm(a).second;
-    yy = mean_and_norm(b).second;
-  }
-  return {std::min(xx, yy) < 1e-15 ? 0 : xy / std::sqrt(xx * yy), count};
+  return {scale, ratings};
 }
 
-void check_search(const RandomNet& random, Number user, Similarity similarity) {
-  std::vector<Scanned> expected(RandomNet::users);
-  for (Number other = 0; other < RandomNet::users; ++other) {
-    expected[other] = flat_scan(random.net, random.cases[user], random.cases[other], similarity);
+/// `matrix` has the cases of `side` as its users.
+void check_search(const Net& net, const test::reference::Matrix& matrix, Side side, Number self,
+                  const Measure& measure) {
+  const bool rough = measure.similarity == Similarity::agreement;
+  const test::reference::Method method{.similarity = measure.similarity,
+                                       .on_preference = measure.on_preference,
+                                       .idf = measure.idf,
+                                       .shrink = measure.modifiers.shrink,
+                                       .amplify = measure.modifiers.amplify,
+                                       .significance = measure.modifiers.significance,
+                                       .negative = true};
+  std::vector<double> similarities(net.limit(side), excluded);
+  std::vector<std::uint32_t> common(net.limit(side));
+  for (const auto& [id, answer] :
+       test::reference::similarities(matrix, matrix.subject(std::to_string(self)), method)) {
+    if (!rough || answer.value > 0) similarities[std::stoul(id)] = answer.value;
+    common[std::stoul(id)] = answer.support;
   }
-  expected[user].similarity = excluded;
-  const double tolerance = similarity == Similarity::agreement ? 1e-3 : 1e-8;
   on_every_target([&] {
     TargetCase target;
-    target.load(random.net, Side::users, user);
-    REQUIRE(target.arcs == random.cases[user]);
+    target.load(net, side, self);
     Search search;
-    search.run(random.net, target, {similarity});
+    search.run(net, target, measure);
     int wrong = 0;
-    for (Number other = 0; other < RandomNet::users; ++other) {
+    for (Number other = 0; other < similarities.size(); ++other) {
       const double found = search.similarities()[other];
-      const bool close = found == expected[other].similarity ||
-                         std::abs(found - expected[other].similarity) <= tolerance;
-      wrong += close && search.common()[other] == expected[other].common ? 0 : 1;
+      const bool close = found == similarities[other] ||
+                         std::abs(found - similarities[other]) <= (rough ? 1e-3 : 1e-8);
+      wrong +=
+          close && (other == self || std::cmp_equal(search.common()[other], common[other])) ? 0 : 1;
     }
     CHECK(wrong == 0);
   });
 }
 
-TEST_CASE("every instruction set finds what a flat scan finds") {
+TEST_CASE("every instruction set finds what the reference finds") {
   using enum Similarity;
+  const std::vector<Measure> between_users{
+      {agreement},
+      {pearson},
+      {pearson_pairwise},
+      {cosine},
+      {cosine_full},
+      {jaccard},
+      {msd},
+      {.similarity = pearson, .idf = true},
+      {.similarity = cosine, .idf = true},
+      {pearson, {.shrink = 10, .amplify = 2.5, .significance = 20}}};
+  const std::vector<Measure> between_items{{adjusted_cosine},
+                                           {residual, {.amplify = 2}},
+                                           {.similarity = residual, .idf = true},
+                                           {.similarity = cosine_full, .on_preference = true}};
   for (const char* scale : {"unary", "1:5", "0:14", "-10:10:0.5", "1:255"}) {
     const RandomNet random(Scale::parse(scale));
-    for (const Similarity similarity :
-         {agreement, pearson, pearson_pairwise, cosine, cosine_full}) {
-      for (const Number user : {0U, 4200U}) {
-        INFO(std::string(scale), " similarity ", static_cast<int>(similarity), " user ", user);
-        check_search(random, user, similarity);
+    const auto matrix = matrix_of(random);
+    for (const Number user : {0U, 4200U}) {
+      TargetCase target;
+      on_every_target([&] {
+        target.load(random.net, Side::users, user);
+        REQUIRE(target.arcs == random.cases[user]);
+      });
+      for (const Measure& measure : between_users) {
+        INFO(std::string(scale), " measure ", &measure - between_users.data(), " user ", user);
+        check_search(random.net, matrix, Side::users, user, measure);
       }
+    }
+    for (const Measure& measure : between_items) {
+      INFO(std::string(scale), " item measure ", &measure - between_items.data());
+      check_search(random.net, matrix.transposed(), Side::items, 100, measure);
     }
   }
 }

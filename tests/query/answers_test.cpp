@@ -12,6 +12,8 @@ namespace {
 
 const Scale stars = Scale::interval(1, 5);
 const std::vector<Rule> rules{{}, {.preset = Preset::textbook}};
+const std::vector<Rule> methods{
+    {}, {.preset = Preset::textbook}, {.method = Method::item}, {.method = Method::unified}};
 
 std::vector<Rating> crowd() {
   return RandomRatings(stars, {.users = 400, .items = 80}, 7).ratings(6000);
@@ -50,7 +52,7 @@ TEST_CASE("a profile without values is at the top of the scale") {
 
 TEST_CASE("batches of queries answer as single ones do, in order") {
   TempStore store(stars, crowd());
-  for (const Rule& rule : rules) {
+  for (const Rule& rule : methods) {
     const ListOptions options{.rule = rule};
     std::vector<std::string> users;
     store->recommend_all(options, [&](std::string_view user, const std::vector<Pick>& picks) {
@@ -59,13 +61,6 @@ TEST_CASE("batches of queries answer as single ones do, in order") {
     });
     CHECK(users.size() == store->stats().users);
     CHECK(std::ranges::is_sorted(users));
-
-    std::size_t visited = 0;
-    store->neighbors_all(options, [&](std::string_view user, const std::vector<Neighbor>& found) {
-      CHECK(user == users.at(visited++));
-      check_same(found, store->neighbors(user, options));
-    });
-    CHECK(visited == users.size());
 
     // A few pairs name an unknown user or item.
     std::vector<Pair> pairs;
@@ -78,6 +73,52 @@ TEST_CASE("batches of queries answer as single ones do, in order") {
       check_same(estimates[i], store->predict(pairs[i].user, pairs[i].item, rule));
     }
   }
+}
+
+TEST_CASE("the peers of all users and items are those of each, in order") {
+  TempStore store(stars, crowd());
+  for (const Rule& rule : rules) {
+    const ListOptions options{.rule = rule};
+    std::vector<std::string> users;
+    store->neighbors_all(options, [&](std::string_view user, const std::vector<Neighbor>& found) {
+      check_same(found, store->neighbors(users.emplace_back(user), options));
+    });
+    CHECK(users.size() == store->stats().users);
+    CHECK(std::ranges::is_sorted(users));
+
+    std::vector<std::string> items;
+    store->similar_all(options, [&](std::string_view item, const std::vector<Neighbor>& found) {
+      check_same(found, store->similar(items.emplace_back(item), options));
+    });
+    CHECK(items.size() == store->stats().items);
+    CHECK(std::ranges::is_sorted(items));
+  }
+}
+
+TEST_CASE("a tied vote goes to the higher value") {
+  TempStore store(stars, table({"a", "b"}, {{"u1", {3, gap}}, {"u2", {3, 2}}, {"u3", {3, 4}}}));
+  CHECK(store->predict("u1", "b", {.similarity = Similarity::msd, .vote = true}).value == 4);
+}
+
+TEST_CASE("three thirds of a vote tie with a whole one") {
+  for (const double many : {2, 4}) {
+    std::vector<Rating> ratings{
+        {"u", "a", 3}, {"u", "b", 3}, {"twin", "a", 3}, {"twin", "b", 6 - many}};
+    for (const char* user : {"x", "y", "z"}) {
+      ratings.insert(ratings.end(), {{user, "b", many}, {user, "c", 3}});
+    }
+    CHECK(TempStore(stars, ratings)
+              ->predict("u", "b", {.similarity = Similarity::jaccard, .vote = true})
+              .value == 4);
+  }
+}
+
+TEST_CASE("an unknown item has no similar items, and active users for an audience") {
+  auto store = films();
+  CHECK(store->similar("Nothing").empty());
+  const auto audience = store->audience("Nothing", {.count = 2});
+  REQUIRE(ids(audience) == "bob cy");
+  CHECK(audience[0].source == Source::popular);
 }
 
 TEST_CASE("a short list is the start of a long one") {
@@ -127,12 +168,16 @@ TEST_CASE("an estimate with no peers falls back, and is marked") {
 
 TEST_CASE("an empty store answers") {
   TempStore store(stars);
-  CHECK(store->recommend("ann").empty());
   CHECK(store->neighbors(Profile{{"Alien"}}).empty());
-  const Estimate estimate = store->predict("ann", "Alien");
-  CHECK(estimate.source == Source::baseline);
-  CHECK(estimate.value >= stars.low());
-  CHECK(estimate.value <= stars.high());
+  CHECK(store->similar("Alien").empty());
+  CHECK(store->audience("Alien").empty());
+  for (const Rule& rule : methods) {
+    CHECK(store->recommend("ann", {.rule = rule}).empty());
+    const Estimate estimate = store->predict("ann", "Alien", rule);
+    CHECK(estimate.source == Source::baseline);
+    CHECK(estimate.value >= stars.low());
+    CHECK(estimate.value <= stars.high());
+  }
 }
 
 TEST_CASE("a user is not their own peer") {

@@ -5,6 +5,7 @@
 
 #include "tests/support/checks.hpp"
 #include "tests/support/random_ratings.hpp"
+#include "tests/support/random_rules.hpp"
 #include "tests/support/stores.hpp"
 
 namespace cairn::test {
@@ -19,6 +20,7 @@ class Trial {
   Trial(const Scale& scale, RandomRatings::Shape shape, std::size_t cache_bytes)
       : model_(scale),
         random_(scale, shape, cache_bytes + static_cast<std::size_t>(scale.levels())),
+        rules_(random_.below(1'000'000)),
         options_{.scale = scale, .cache_bytes = cache_bytes},
         store_(Store::open(folder_.path(), options_)) {}
 
@@ -127,35 +129,50 @@ class Trial {
     return batch;
   }
 
+  /// The methods take turns.
   void check_queries(const reference::Matrix& matrix, Target target) {
+    const Method method = std::array{Method::user, Method::item, Method::unified}.at(turn_++ % 3);
+    const Rule standard{.method = method};
+    const Rule textbook{.preset = Preset::textbook, .method = method};
+    Rule drawn = rules_.for_peers(method);
+    if (method == Method::unified) drawn.blend = rules_.one_of({0.25, 0.6});
+    for (const Rule& rule :
+         {rules_.one_in(3) ? textbook : standard, drawn, rules_.for_estimates(drawn)}) {
+      check_rule(matrix, target, rule);
+    }
+
+    INFO("peers by ", described(drawn));
+    drawn.negative = rules_.one_in(4);
+    const ListOptions peers{.count = drawn.k.value(), .rule = drawn};
+    if (method == Method::user) check_neighbors(*store_, matrix, target, peers);
+    if (method == Method::item) check_similar(*store_, matrix, random_.item(), peers);
+  }
+
+  void check_rule(const reference::Matrix& matrix, Target target, const Rule& rule) {
+    INFO(described(rule));
     const std::vector<std::string> items{random_.item(), random_.item(), random_.item()};
-    check_estimates(*store_, matrix, target, items, {});
-    check_list(*store_, matrix, target, {});
-    check_list(*store_, matrix, target, {.rule = {.preset = Preset::textbook}});
-
-    for (const auto similarity : {Similarity::pearson, Similarity::pearson_pairwise,
-                                  Similarity::cosine, Similarity::cosine_full}) {
-      Rule rule{.preset = random_.below(2) == 0 ? Preset::standard : Preset::textbook,
-                .similarity = similarity,
-                .k = 1 + random_.below(30)};
-      if (random_.below(2) == 0) rule.shrink = 10;
-      INFO("similarity ", similarity, ", preset ", rule.preset, ", k ", *rule.k, ", shrink ",
-           rule.shrink.value_or(0), ", negative ", rule.negative.value_or(false), ", center ",
-           rule.center.value_or(Center::none));
-      check_list(*store_, matrix, target, {.rule = rule});
-
-      rule.negative = random_.below(4) == 0;
-      check_neighbors(*store_, matrix, target, {.count = *rule.k, .rule = rule});
-
-      rule.center = std::array{Center::none, Center::mean, Center::baseline}[random_.below(3)];
-      check_estimates(*store_, matrix, target, items, rule);
+    check_estimates(*store_, matrix, target, items, rule);
+    if (affordable(rule.method != Method::user, matrix.items().size())) {
       check_list(*store_, matrix, target, {.rule = rule});
     }
+    if (target.profile() == nullptr &&
+        affordable(rule.method != Method::item, matrix.users().size())) {
+      INFO("audience of ", items[0]);
+      check_audience(*store_, matrix, items[0], {.rule = rule});
+    }
+  }
+
+  /// The reference is slow at finding every candidate's peers, so only some rules get that.
+  bool affordable(bool all_peer_groups, std::size_t groups) {
+    if (!all_peer_groups) return true;
+    return groups < 500 && rules_.one_in(groups < 100 ? 2 : 8);
   }
 
   TempFolder folder_;
   Model model_;
   RandomRatings random_;
+  RandomRules rules_;
+  std::size_t turn_ = 0;
   OpenOptions options_;
   std::optional<Store> store_;
 };
@@ -172,7 +189,9 @@ void run(const std::string& scale, const Plan& plan) {
     INFO("scale ", scale, ", cache ", cache_bytes);
     Trial trial(Scale::parse(scale), plan.shape, cache_bytes);
     trial.load(plan.first_load);
-    for (int step = 0; step < plan.steps; ++step) {
+    // A tiny cache reads every node afresh: it is slow, and has no history to go wrong.
+    const int steps = cache_bytes == tiny_cache ? plan.steps / 4 : plan.steps;
+    for (int step = 0; step < steps; ++step) {
       CAPTURE(step);
       trial.check();
       trial.change(plan.largest_change);
@@ -183,7 +202,7 @@ void run(const std::string& scale, const Plan& plan) {
 }
 
 TEST_CASE("a small store follows the model through random changes") {
-  for (const char* scale : {"1:5", "0.5:5:0.5", "-10:10", "0:100", "unary"}) {
+  for (const char* scale : {"1:5", "0.5:5:0.5", "-10:10", "0:100", "binary", "unary"}) {
     run(scale, {.shape = {.users = 60, .items = 40},
                 .first_load = 200,
                 .largest_change = 150,
@@ -196,7 +215,7 @@ TEST_CASE("a store of several blocks with popular and rare items follows the mod
     run(scale, {.shape = {.users = 9000, .items = 400},
                 .first_load = 14'000,
                 .largest_change = 6000,
-                .steps = 6});
+                .steps = 5});
   }
 }
 

@@ -74,10 +74,39 @@ TEST_CASE("user 3's estimates are the worked ones") {
     CHECK(estimate("1") == 6.4880);
     CHECK(estimate("6") == 4);
   }
+  SUBCASE("as z-scores") {
+    rule.center = Center::zscore;
+    CHECK(estimate("1") == 3.0450);
+    CHECK(estimate("6") == 1.0990);
+  }
+  SUBCASE("item-based") {
+    rule.method = Method::item;
+    CHECK(estimate("1") == 3);
+    CHECK(estimate("6") == 1);
+    CHECK(ids(store->recommend("3", {.rule = rule})) == "1 6");
+  }
+  SUBCASE("by vote") {
+    rule.vote = true;
+    CHECK(estimate("1") == 6);
+    CHECK(estimate("6") == 4);
+  }
   SUBCASE("clipped") {
     rule.clip = true;
     CHECK(estimate("6") == 1);
   }
+}
+
+TEST_CASE("the adjusted cosines of items 1 and 6 are the worked ones") {
+  auto store = five_users();
+  const auto nearest = [&](const char* item) {
+    std::map<std::string, double> found;
+    for (const Neighbor& peer : store->similar(item, {.rule = {.preset = Preset::textbook}})) {
+      found[peer.id] = to_four_places(peer.similarity);
+    }
+    return found;
+  };
+  CHECK(nearest("1") == std::map<std::string, double>{{"2", 0.7351}, {"3", 0.9117}});
+  CHECK(nearest("6") == std::map<std::string, double>{{"4", 0.8290}, {"5", 0.7303}});
 }
 
 TEST_CASE("the trace shows the worked net") {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <set>
+#include <stdexcept>
 
 namespace cairn::test {
 
@@ -12,6 +13,8 @@ void Model::write(const Batch& batch) {
       case Batch::Action::put:
         load({&rating, 1});
         break;
+      case Batch::Action::add:
+        throw std::logic_error("the model does not add counts up");
       case Batch::Action::unrate:
         unrate(rating.user, rating.item);
         break;

@@ -33,6 +33,21 @@ Dataset::Dataset(Settings settings)
   targets_.resize(std::min(targets_.size(), settings_.queries));
 }
 
+const Store& Dataset::store_for(const Rule& rule, Offline offline) const {
+  if (offline == Offline::none) return store_;
+  if (spare_ && modelled_ == rule) return *spare_;
+  Store& store = spare();
+  store.precompute(rule);
+  modelled_ = rule;
+  return store;
+}
+
+Store& Dataset::spare() const {
+  modelled_.reset();
+  if (!spare_) spare_ = import_to(folder_ / "spare");
+  return *spare_;
+}
+
 Store Dataset::import_to(const std::filesystem::path& folder) const {
   Bulk bulk(settings_.scale);
   read_ratings(settings_.file, bulk, settings_.scale);

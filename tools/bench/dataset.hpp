@@ -22,6 +22,8 @@ struct Settings {
   std::size_t threads = 0;  ///< For imports and batches. Single queries use one.
 };
 
+enum class Offline : std::uint8_t { none, stored };
+
 /// The ratings that every workload runs on.
 class Dataset {
  public:
@@ -29,6 +31,10 @@ class Dataset {
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Store& store() const { return store_; }
+  /// store(), or a copy that holds the rule's model until the next call.
+  [[nodiscard]] const Store& store_for(const Rule& rule, Offline offline) const;
+  /// The copy, for workloads that store models themselves.
+  [[nodiscard]] Store& spare() const;
   [[nodiscard]] const Table& table() const { return table_; }
   /// Positions in table().cases, drawn evenly and shuffled.
   [[nodiscard]] const std::vector<std::uint32_t>& targets() const { return targets_; }
@@ -42,6 +48,8 @@ class Dataset {
   Store store_;
   Table table_;
   std::vector<std::uint32_t> targets_;
+  mutable std::optional<Store> spare_;
+  mutable std::optional<Rule> modelled_;
 };
 
 }  // namespace cairn::bench

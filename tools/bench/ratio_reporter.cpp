@@ -11,17 +11,25 @@ void RatioReporter::ReportRuns(const std::vector<Run>& runs) {
   for (const Run& run : runs) {
     if (run.run_type == Run::RT_Aggregate && run.aggregate_name != "median") continue;
     const std::string& name = run.run_name.function_name;
-    if (times_.insert_or_assign(name, run.GetAdjustedRealTime()).second) names_.push_back(name);
+    const Times times{run.GetAdjustedRealTime(), run.GetAdjustedCPUTime()};
+    if (times_.insert_or_assign(name, times).second) names_.push_back(name);
   }
 }
 
 void RatioReporter::Finalize() {
   GetOutputStream() << '\n';
   for (const std::string& name : names_) {
+    if (const auto base = bases_.find(name); base != bases_.end()) {
+      if (!times_.contains(base->second) || base->second == name) continue;
+      GetOutputStream() << fmt::format("{:<36}{:6.2f} times the CPU time of {}\n", name,
+                                       times_.at(name).cpu / times_.at(base->second).cpu,
+                                       base->second);
+      continue;
+    }
     const auto cairn = times_.find(name.substr(0, name.rfind('/')) + "/cairn");
     if (cairn == times_.end() || cairn->first == name) continue;
-    GetOutputStream() << fmt::format("{:<28}{:6.1f} times Cairn's time\n", name,
-                                     times_.at(name) / cairn->second);
+    GetOutputStream() << fmt::format("{:<36}{:6.1f} times Cairn's time\n", name,
+                                     times_.at(name).elapsed / cairn->second.elapsed);
   }
 }
 

@@ -13,7 +13,17 @@ std::vector<std::pair<std::string, Workload>>& workloads() {
   return added;
 }
 
+RatioReporter::Bases& bases() {
+  static RatioReporter::Bases added;
+  return added;
+}
+
 }  // namespace
+
+bool add_variant(std::string name, std::string base, Workload run) {
+  bases()[name] = std::move(base);
+  return add_workload(std::move(name), std::move(run));
+}
 
 bool add_workload(std::string name, Workload run) {
   workloads().emplace_back(std::move(name), std::move(run));
@@ -28,7 +38,7 @@ std::size_t run_workloads(const Dataset& data) {
         ->UseRealTime()
         ->Unit(benchmark::kMicrosecond);
   }
-  RatioReporter reporter;
+  RatioReporter reporter(bases());
   return benchmark::RunSpecifiedBenchmarks(&reporter);
 }
 

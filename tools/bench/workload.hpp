@@ -15,6 +15,8 @@ using Workload = std::function<void(benchmark::State&, const Dataset&)>;
 /// Names are "work/contender". Every rival is compared with the contender "cairn" of its work.
 /// Returns true, so that a file can add its workloads by initialising a constant.
 bool add_workload(std::string name, Workload run);
+/// The same for a variant of Cairn's own, whose CPU time is compared with that of workload `base`.
+bool add_variant(std::string name, std::string base, Workload run);
 /// Runs the workloads that Google Benchmark's flags select, and says how many. Call it once.
 std::size_t run_workloads(const Dataset& data);
 

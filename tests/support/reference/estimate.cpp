@@ -1,67 +1,93 @@
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <vector>
+#include <ranges>
 
 #include "tests/support/reference/formulas.hpp"
 
 namespace cairn::test::reference {
 namespace {
 
-struct Peer {
-  double similarity;
-  double deviation;
-};
+double elected(const Answers& peers, const Subject& item) {
+  std::map<double, double> votes;
+  for (const auto& [user, similarity] : peers) votes[item.row.at(user)] += similarity.value;
+  const double most = std::ranges::max(votes | std::views::values);
+  std::erase_if(votes, [&](const auto& entry) { return entry.second < most * (1 - 1e-12); });
+  return votes.rbegin()->first;
+}
 
-double center_of(const Matrix& matrix, const Subject& user, const std::string& item,
-                 Center center) {
-  if (center == Center::none) return 0;
-  return center == Center::mean ? user.mean : matrix.baseline(user, item);
+double averaged(const Matrix& matrix, const Subject& user, const Answers& peers,
+                const Subject& item, const Method& method) {
+  const auto center = [&](const Subject& rater) {
+    if (method.center == Center::none) return 0.0;
+    return method.center == Center::baseline ? matrix.baseline(rater, item) : rater.mean;
+  };
+  const auto unit = [&](const Subject& rater) {
+    return method.center == Center::zscore ? rater.deviation : 1;
+  };
+
+  double sum = 0;
+  double weight = method.center == Center::baseline ? method.damping : 0;
+  for (const auto& [id, similarity] : peers) {
+    const Subject& peer = matrix.users().at(id);
+    if (unit(peer) > 0) sum += similarity.value * (item.row.at(id) - center(peer)) / unit(peer);
+    weight += std::abs(similarity.value);
+  }
+  return center(user) + (unit(user) * sum / weight);
+}
+
+/// With no peers it has no support, and no value.
+Answer from_peers(const Matrix& matrix, const Subject& user, const Answers& similar,
+                  const Subject& item, const Method& method) {
+  Answers peers;
+  for (const auto& [rater, value] : item.row) {
+    if (const auto peer = similar.find(rater); peer != similar.end())
+      peers.insert(peers.end(), *peer);
+  }
+  const bool settled = keep_nearest(peers, method);
+  if (std::ranges::all_of(peers, [](const auto& peer) { return peer.second.value == 0; }))
+    return {};
+  return {method.vote ? elected(peers, item) : averaged(matrix, user, peers, item, method),
+          static_cast<std::uint32_t>(peers.size()), settled};
 }
 
 }  // namespace
 
-Answer estimate(const Matrix& matrix, const Subject& subject, const Answers& similar,
-                const std::string& item, const Method& method) {
-  std::vector<Peer> peers;
-  for (const auto& [user, value] : matrix.raters(item)) {
-    if (!similar.contains(user)) continue;
-    const double center = center_of(matrix, matrix.users().at(user), item, method.center);
-    peers.push_back({similar.at(user).value, value - center});
-  }
-  std::ranges::sort(peers, std::greater{}, &Peer::similarity);
-
-  Answer answer;
-  if (peers.size() > method.k) {
-    answer.settled = peers[method.k - 1].similarity - peers[method.k].similarity > 1e-9;
-    peers.resize(method.k);
-  }
-
-  double sum = 0;
-  double weight = 0;
-  for (const auto& [similarity, deviation] : peers) {
-    sum += similarity * deviation;
-    weight += std::abs(similarity);
-  }
-  if (weight == 0) {
-    answer.value = method.baseline_fallback ? matrix.baseline(subject, item) : subject.mean;
-  } else {
-    if (method.center == Center::baseline) weight += method.damping;
-    answer.value = center_of(matrix, subject, item, method.center) + (sum / weight);
-    answer.support = static_cast<std::uint32_t>(peers.size());
-  }
-
-  const Scale& scale = matrix.scale();
-  if (method.clip) answer.value = std::clamp(answer.value, scale.low(), scale.high());
-  return answer;
+Estimates::Estimates(const Matrix& matrix, const Subject& user, const Blend& blend)
+    : matrix_(&matrix), user_(&user), blend_(blend) {
+  if (blend.user) similar_users_ = similarities(matrix, user, *blend.user);
 }
 
-Answers estimates(const Matrix& matrix, const Subject& subject, const Method& method) {
-  const Answers similar = similarities(matrix, subject, method);
+Answer Estimates::of(const Subject& item) const {
+  const double user_mean = matrix_->is_transposed() ? item.mean : user_->mean;
+  Answer total;
+  const auto add = [&](Answer side, const Method& method, double share) {
+    if (side.support == 0)
+      side.value = method.baseline_fallback ? matrix_->baseline(*user_, item) : user_mean;
+    const Scale& scale = matrix_->scale();
+    if (method.vote)
+      side.value =
+          scale.low() + (scale.step() * std::round((side.value - scale.low()) / scale.step()));
+    if (method.clip) side.value = std::clamp(side.value, scale.low(), scale.high());
+    total = {total.value + (share * side.value), total.support + side.support,
+             total.settled && side.settled};
+  };
+  if (const auto& method = blend_.user) {
+    add(from_peers(*matrix_, *user_, similar_users_, item, *method), *method,
+        1 - blend_.item_share);
+  }
+  if (const auto& method = blend_.item) {
+    const Matrix turned = matrix_->transposed();
+    add(from_peers(turned, item, similarities(turned, item, *method), *user_, *method), *method,
+        blend_.item_share);
+  }
+  return total;
+}
+
+Answers Estimates::of_unrated() const {
   Answers all;
-  for (const auto& [item, raters] : matrix.items()) {
-    const Answer answer = estimate(matrix, subject, similar, item, method);
-    if (answer.support > 0 && !subject.row.contains(item)) all[item] = answer;
+  for (const auto& [id, item] : matrix_->items()) {
+    if (user_->row.contains(id)) continue;
+    if (const Answer answer = of(item); answer.support > 0) all[id] = answer;
   }
   return all;
 }

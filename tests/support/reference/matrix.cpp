@@ -1,5 +1,6 @@
 #include "tests/support/reference/matrix.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace cairn::test::reference {
@@ -9,65 +10,73 @@ constexpr double bias_damping = 5;
 
 }  // namespace
 
-double mean(const Row& row) {
-  double sum = 0;
-  for (const auto& [id, value] : row) sum += value;
-  return sum / static_cast<double>(row.size());
-}
-
 Matrix::Matrix(Scale scale, std::span<const Rating> ratings) : scale_(std::move(scale)) {
   std::map<std::string, Row> rows;
+  std::map<std::string, Row> columns;
   double sum = 0;
   for (const Rating& rating : ratings) {
     const double value = rounded(rating.value);
     rows[rating.user][rating.item] = value;
-    items_[rating.item][rating.user] = value;
+    columns[rating.item][rating.user] = value;
     sum += value;
   }
-  global_mean_ = sum / static_cast<double>(ratings.size());
+  unknown_.mean = sum / static_cast<double>(ratings.size());
 
-  for (const auto& [item, row] : items_) {
-    double excess = 0;
-    for (const auto& [user, value] : row) excess += value - global_mean_;
-    item_biases_[item] = excess / (static_cast<double>(row.size()) + bias_damping);
-  }
-  for (const auto& [user, row] : rows) users_[user] = described(user, row);
+  const auto describe_all = [&](std::map<std::string, Row>& all, const Subjects& partners) {
+    auto subjects = std::make_shared<Subjects>();
+    for (auto& [id, row] : all)
+      subjects->emplace_hint(subjects->end(), id, described(id, std::move(row), partners));
+    return subjects;
+  };
+  items_ = describe_all(columns, {});
+  users_ = describe_all(rows, items());
 }
 
-const Row& Matrix::raters(const std::string& item) const {
-  static const Row nobody;
-  return items_.contains(item) ? items_.at(item) : nobody;
+Matrix Matrix::transposed() const {
+  Matrix other = *this;
+  std::swap(other.users_, other.items_);
+  other.transposed_ = !transposed_;
+  return other;
+}
+
+const Subject& Matrix::item(const std::string& id) const {
+  const auto found = items().find(id);
+  return found == items().end() ? unknown_ : found->second;
 }
 
 Subject Matrix::subject(Target target) const {
-  if (target.profile() == nullptr) {
-    const std::string id(target.user());
-    return users_.contains(id) ? users_.at(id) : described(id, {});
-  }
+  if (target.profile() == nullptr) return transposed().item(std::string(target.user()));
   Row row;
   for (const auto& [item, value] : *target.profile())
     row[item] = rounded(value.value_or(scale_.high()));
-  return described("", row);
+  return described("", row, items());
 }
 
-double Matrix::baseline(const Subject& user, const std::string& item) const {
-  return global_mean_ + user.bias + item_bias(item);
+double Matrix::preference(double value) const {
+  if (scale_.kind() == Scale::Kind::unary) return 1;
+  if (scale_.kind() == Scale::Kind::binary) return value;
+  return 0.2 + (0.8 * (value - scale_.low()) / (scale_.high() - scale_.low()));
 }
 
-Subject Matrix::described(std::string id, Row row) const {
+Subject Matrix::described(std::string id, Row row, const Subjects& partners) const {
+  if (row.empty()) return unknown_;
+  const auto count = static_cast<double>(row.size());
+  double sum = 0;
   double excess = 0;
-  for (const auto& [item, value] : row) excess += value - global_mean_ - item_bias(item);
-  const double bias = excess / (static_cast<double>(row.size()) + bias_damping);
-  const double average = row.empty() ? global_mean_ : mean(row);
-  return {std::move(id), std::move(row), average, bias};
+  for (const auto& [partner, value] : row) {
+    const auto known = partners.find(partner);
+    sum += value;
+    excess += value - unknown_.mean - (known == partners.end() ? 0 : known->second.bias);
+  }
+  const double mean = sum / count;
+  double squares = 0;
+  for (const auto& [partner, value] : row) squares += (value - mean) * (value - mean);
+  const double deviation = count > 1 ? std::sqrt(squares / (count - 1)) : 0;
+  return {std::move(id), std::move(row), mean, deviation, excess / (count + bias_damping)};
 }
 
 double Matrix::rounded(double value) const {
   return scale_.value_of(scale_.level_of(value).value());
-}
-
-double Matrix::item_bias(const std::string& item) const {
-  return item_biases_.contains(item) ? item_biases_.at(item) : 0;
 }
 
 }  // namespace cairn::test::reference

@@ -6,27 +6,57 @@
 namespace cairn::test::reference {
 namespace {
 
-double preference(const Scale& scale, double value) {
-  if (scale.kind() == Scale::Kind::unary) return 1;
-  return 0.2 + (0.8 * (value - scale.low()) / (scale.high() - scale.low()));
+double best_of(const Answers& answers) {
+  double best = 0;
+  for (const auto& [id, answer] : answers) best = std::max(best, answer.value);
+  return best;
 }
 
 }  // namespace
 
 Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors,
                const Method& method) {
-  double best = 0;
-  for (const auto& [user, similarity] : neighbors) best = std::max(best, similarity.value);
-
+  const double best = best_of(neighbors);
   Answers scores;
   for (const auto& [user, similarity] : neighbors) {
     const double weight = std::pow(similarity.value / best, method.sharpness);
     for (const auto& [item, value] : matrix.users().at(user).row) {
-      if (subject.row.contains(item)) continue;
-      const auto raters = static_cast<double>(matrix.raters(item).size());
-      scores[item].value += weight * preference(matrix.scale(), value) / std::pow(raters + 1, 0.15);
+      if (subject.row.contains(item) || matrix.preference(value) == 0) continue;
+      const auto raters = static_cast<double>(matrix.item(item).row.size());
+      scores[item].value += weight * matrix.preference(value) / std::pow(raters + 1, 0.15);
     }
   }
+  return scores;
+}
+
+Answers item_offers(const Matrix& matrix, const Subject& subject, const Method& method) {
+  const Matrix turned = matrix.transposed();
+  Answers scores;
+  for (const auto& [id, candidate] : matrix.items()) {
+    if (subject.row.contains(id)) continue;
+    Answers peers = similarities(turned, candidate, method);
+    Answer score{.settled = keep_nearest(peers, method)};
+    for (const auto& [item, similarity] : peers) {
+      if (subject.row.contains(item))
+        score.value += similarity.value * matrix.preference(subject.row.at(item));
+    }
+    if (score.value > 0 || !score.settled) scores[id] = score;
+  }
+  return scores;
+}
+
+Answers blended_offers(const Answers& by_users, const Answers& by_items, double item_share) {
+  Answers scores;
+  const auto add = [&](const Answers& side, double share) {
+    const double best = best_of(side);
+    for (const auto& [id, answer] : side) {
+      Answer& score = scores[id];
+      if (answer.value > 0) score.value += share * answer.value / best;
+      score.settled = score.settled && answer.settled;
+    }
+  };
+  add(by_users, 1 - item_share);
+  add(by_items, item_share);
   return scores;
 }
 

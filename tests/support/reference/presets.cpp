@@ -3,39 +3,76 @@
 namespace cairn::test::reference {
 namespace {
 
-constexpr Method textbook;
-constexpr Method standard_rating{.k = 60,
-                                 .center = Center::baseline,
-                                 .shrink = 100,
-                                 .damping = 0.3,
-                                 .clip = true,
-                                 .baseline_fallback = true};
-constexpr Method standard_list{
-    .similarity = Similarity::agreement, .k = 300, .by_estimate = false, .sharpness = 4};
+struct Sides {
+  Method user, item;
+  double item_share;
+};
+
+constexpr Sides textbook{
+    .user = {},
+    .item = {.similarity = Similarity::adjusted_cosine, .center = Center::none},
+    .item_share = 0.7};
+constexpr Sides standard_rating{.user = {.k = 60,
+                                         .center = Center::baseline,
+                                         .shrink = 100,
+                                         .damping = 0.3,
+                                         .clip = true,
+                                         .baseline_fallback = true},
+                                .item = {.similarity = Similarity::residual,
+                                         .center = Center::baseline,
+                                         .shrink = 300,
+                                         .amplify = 2,
+                                         .damping = 0.01,
+                                         .clip = true,
+                                         .baseline_fallback = true},
+                                .item_share = 0.7};
+constexpr Sides standard_list{
+    .user = {.similarity = Similarity::agreement, .k = 300, .by_estimate = false, .sharpness = 4},
+    .item = {.similarity = Similarity::cosine_full,
+             .on_preference = true,
+             .k = 100,
+             .shrink = 10,
+             .by_estimate = false},
+    .item_share = 0.3};
 
 Method overridden(Method method, const Rule& rule) {
   if (rule.similarity) {
+    method.on_preference = false;
     method.shrink = 0;
-    method.sharpness = 1;
+    method.amplify = 1;
   }
+  if (rule.similarity || rule.amplify) method.sharpness = 1;
   method.similarity = rule.similarity.value_or(method.similarity);
   method.k = rule.k.value_or(method.k);
   method.center = rule.center.value_or(method.center);
+  method.idf = rule.idf.value_or(method.idf);
   method.shrink = rule.shrink.value_or(method.shrink);
+  method.amplify = rule.amplify.value_or(method.amplify);
+  method.significance = rule.significance.value_or(method.significance);
   method.negative = rule.negative.value_or(method.negative);
+  method.vote = rule.vote.value_or(method.vote);
   method.clip = rule.clip.value_or(method.clip);
   return method;
 }
 
-}  // namespace
-
-Method rating_method(const Rule& rule) {
-  return overridden(rule.preset == Preset::textbook ? textbook : standard_rating, rule);
+Blend blend_of(const Sides& sides, const Rule& rule) {
+  const Method user = overridden(sides.user, rule);
+  const Method item = overridden(sides.item, rule);
+  if (rule.method == cairn::Method::unified)
+    return {user, item, rule.blend.value_or(sides.item_share)};
+  return rule.method == cairn::Method::item ? Blend{{}, item, 1} : Blend{user, {}, 0};
 }
 
-Method list_method(const Rule& rule) {
-  const bool ranks_by_estimate = rule.preset == Preset::textbook || rule.center;
-  return ranks_by_estimate ? rating_method(rule) : overridden(standard_list, rule);
+}  // namespace
+
+Blend rating_blend(const Rule& rule) {
+  return blend_of(rule.preset == Preset::textbook ? textbook : standard_rating, rule);
+}
+
+Blend list_blend(const Rule& rule) {
+  const bool ranks_by_estimate =
+      rule.preset == Preset::textbook || rule.center || rule.vote == true;
+  return ranks_by_estimate ? rating_blend(rule) : blend_of(standard_list, rule);
 }
 
 }  // namespace cairn::test::reference

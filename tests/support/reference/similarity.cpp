@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <cmath>
+#include <set>
 #include <stdexcept>
+#include <vector>
 
 #include "tests/support/reference/formulas.hpp"
 
@@ -9,77 +12,164 @@ namespace {
 /// What is left of zero after rounding.
 constexpr double dust = 1e-9;
 
-Row shared_with(const Row& row, const Row& other) {
-  Row shared;
-  for (const auto& entry : row) {
-    if (other.contains(entry.first)) shared.insert(entry);
+/// Two users, and the items that both rated.
+class Overlap {
+ public:
+  struct Shared {
+    const Subject* item;
+    double x, y;
+  };
+
+  Overlap(const Matrix& matrix, const Method& method, const Subject& target, const Subject& other,
+          std::span<const Shared> shared)
+      : matrix_(&matrix), method_(&method), target_(&target), other_(&other), shared_(shared) {}
+
+  [[nodiscard]] double similarity() const {
+    switch (method_->similarity) {
+      case Similarity::agreement:
+        return agreement();
+      case Similarity::pearson:
+        return cosine([](const Subject& user, const Subject&) { return user.mean; });
+      case Similarity::pearson_pairwise: {
+        const double x = sum([](const Shared& both) { return both.x; }) / common();
+        const double y = sum([](const Shared& both) { return both.y; }) / common();
+        return cosine(
+            [&](const Subject& user, const Subject&) { return &user == target_ ? x : y; });
+      }
+      case Similarity::cosine:
+        return cosine([](const Subject&, const Subject&) { return 0.0; });
+      case Similarity::cosine_full:
+        return cosine_full();
+      case Similarity::jaccard:
+        return common() /
+               (static_cast<double>(target_->row.size() + other_->row.size()) - common());
+      case Similarity::msd:
+        return 1 / (1 + (sum([](const Shared& both) { return std::pow(both.x - both.y, 2); }) /
+                         common()));
+      case Similarity::adjusted_cosine:
+        return cosine([](const Subject&, const Subject& item) { return item.mean; });
+      case Similarity::residual:
+        return cosine([&](const Subject& user, const Subject& item) {
+          return matrix_->baseline(user, item);
+        });
+    }
+    throw std::logic_error("no reference for this similarity");
   }
-  return shared;
-}
 
-Row centred(Row row, double center) {
-  for (auto& [item, value] : row) value -= center;
-  return row;
-}
+ private:
+  [[nodiscard]] double common() const { return static_cast<double>(shared_.size()); }
 
-double dot(const Row& x, const Row& y) {
-  double sum = 0;
-  for (const auto& [item, value] : x) sum += y.contains(item) ? value * y.at(item) : 0;
-  return sum;
-}
-
-double cosine(const Row& x, const Row& y) {
-  const double product = dot(x, y);
-  return std::abs(product) < dust ? 0 : product / std::sqrt(dot(x, x) * dot(y, y));
-}
-
-double arc_weight(const Scale& scale, double x, double y) {
-  if (x == y) return 1;
-  const double distance = std::abs(x - y) / (scale.high() - scale.low());
-  return distance > 0.5 ? 0 : 1 - distance;
-}
-
-double agreement(const Matrix& matrix, const Row& target, const Row& other) {
-  const auto users = static_cast<double>(matrix.users().size());
-  double sum = 0;
-  for (const auto& [item, x] : shared_with(target, other)) {
-    const auto raters = static_cast<double>(matrix.raters(item).size());
-    sum +=
-        std::sqrt(std::log(1 + (users / raters))) * arc_weight(matrix.scale(), x, other.at(item));
+  template <class Term>
+  [[nodiscard]] double sum(Term term) const {
+    double total = 0;
+    for (const Shared& both : shared_) total += term(both);
+    return total;
   }
-  return sum / std::sqrt(static_cast<double>(other.size()) + 5);
-}
 
-double similarity(const Matrix& matrix, const Row& target, const Row& other, Similarity kind) {
-  const Row x = shared_with(target, other);
-  const Row y = shared_with(other, target);
-  switch (kind) {
-    case Similarity::agreement:
-      return agreement(matrix, target, other);
-    case Similarity::pearson:
-      return cosine(centred(x, mean(target)), centred(y, mean(other)));
-    case Similarity::pearson_pairwise:
-      return cosine(centred(x, mean(x)), centred(y, mean(y)));
-    case Similarity::cosine:
-      return cosine(x, y);
-    case Similarity::cosine_full:
-      return cosine(target, other);
+  [[nodiscard]] double rarity(const Subject& item) const {
+    return static_cast<double>(matrix_->users().size()) / static_cast<double>(item.row.size());
   }
-  throw std::logic_error("no reference for this similarity");
+
+  template <class Center>
+  [[nodiscard]] double cosine(Center center) const {
+    double xy = 0;
+    double xx = 0;
+    double yy = 0;
+    for (const Shared& both : shared_) {
+      const double weight = method_->idf ? std::log(rarity(*both.item)) : 1;
+      const double x = both.x - center(*target_, *both.item);
+      const double y = both.y - center(*other_, *both.item);
+      xy += weight * x * y;
+      xx += weight * x * x;
+      yy += weight * y * y;
+    }
+    return std::abs(xy) < dust ? 0 : xy / std::sqrt(xx * yy);
+  }
+
+  [[nodiscard]] double cosine_full() const {
+    const auto read = [&](double value) {
+      return method_->on_preference ? matrix_->preference(value) : value;
+    };
+    const auto squares = [&](const Subject& user) {
+      double total = 0;
+      for (const auto& [item, value] : user.row) total += read(value) * read(value);
+      return total;
+    };
+    const double xy = sum([&](const Shared& both) { return read(both.x) * read(both.y); });
+    return std::abs(xy) < dust ? 0 : xy / std::sqrt(squares(*target_) * squares(*other_));
+  }
+
+  [[nodiscard]] double agreement() const {
+    const Scale& scale = matrix_->scale();
+    const double total = sum([&](const Shared& both) {
+      const double distance =
+          both.x == both.y ? 0 : std::abs(both.x - both.y) / (scale.high() - scale.low());
+      return distance > 0.5 ? 0 : (1 - distance) * std::sqrt(std::log(1 + rarity(*both.item)));
+    });
+    return total / std::sqrt(static_cast<double>(other_->row.size()) + 5);
+  }
+
+  const Matrix* matrix_;
+  const Method* method_;
+  const Subject* target_;
+  const Subject* other_;
+  std::span<const Shared> shared_;
+};
+
+double modified(double similarity, double common, const Method& method) {
+  similarity *= common / (common + method.shrink);
+  similarity = std::copysign(std::pow(std::abs(similarity), method.amplify), similarity);
+  if (method.significance > 0) similarity *= std::min(common / method.significance, 1.0);
+  return similarity;
 }
 
 }  // namespace
 
 Answers similarities(const Matrix& matrix, const Subject& subject, const Method& method) {
+  std::map<std::string, std::vector<Overlap::Shared>> shared;
+  for (const auto& [id, x] : subject.row) {
+    const Subject& item = matrix.item(id);
+    for (const auto& [user, y] : item.row) shared[user].push_back({&item, x, y});
+  }
+  shared.erase(subject.id);
+
   Answers similar;
-  for (const auto& [user, other] : matrix.users()) {
-    const auto common = static_cast<std::uint32_t>(shared_with(other.row, subject.row).size());
-    if (user == subject.id || common == 0) continue;
-    const double value = similarity(matrix, subject.row, other.row, method.similarity) * common /
-                         (common + method.shrink);
-    if (value > 0 || method.negative) similar[user] = {value, common};
+  for (const auto& [user, both] : shared) {
+    const auto common = static_cast<std::uint32_t>(both.size());
+    const Overlap overlap(matrix, method, subject, matrix.users().at(user), both);
+    const double value = modified(overlap.similarity(), common, method);
+    if (value > 0 || method.negative)
+      similar.emplace_hint(similar.end(), user, Answer{value, common});
   }
   return similar;
+}
+
+bool keep_nearest(Answers& similar, const Method& method) {
+  if (similar.size() <= method.k) return true;
+  std::vector<double> values;
+  for (const auto& [id, answer] : similar) values.push_back(answer.value);
+  std::ranges::sort(values, std::greater{});
+  const double last = values[method.k - 1];
+  const auto ties = [&](double value) { return std::abs(value - last) < 1e-13; };
+  // Cairn rounds a similarity before it modifies it, so only equal counts are then sure to tie.
+  const bool counts_matter = method.shrink > 0 || method.significance > 0;
+  const bool rough = method.similarity == Similarity::agreement;
+  const double blur = rough ? 1e-3 : 1e-7 * std::max(std::abs(last), 1e-3);
+  bool settled = true;
+  if (last - values[method.k] < blur) {
+    std::set<std::uint32_t> counts;
+    for (const auto& [id, answer] : similar) {
+      if (std::abs(answer.value - last) >= blur) continue;
+      counts.insert(answer.support);
+      settled = settled && !rough && ties(answer.value) && (!counts_matter || counts.size() == 1);
+    }
+  }
+
+  auto room = std::ranges::count_if(std::span(values).first(method.k), ties);
+  std::erase_if(similar, [&](const auto& entry) {
+    return ties(entry.second.value) ? room-- <= 0 : entry.second.value < last;
+  });
+  return settled;
 }
 
 }  // namespace cairn::test::reference

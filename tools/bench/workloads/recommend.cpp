@@ -1,14 +1,18 @@
-// The top 10 by the default rule.
+// The top 10 by each rule.
 
+#include "tools/bench/rules.hpp"
 #include "tools/bench/workload.hpp"
 
 namespace cairn::bench {
 namespace {
 
-void time_one(benchmark::State& state, const Dataset& data) {
-  time_each(state, data.targets(), [&](std::uint32_t target) {
-    return data.store().recommend(data.table().cases[target].id);
-  });
+Workload one_by(Rule rule, Offline offline = Offline::none) {
+  return [=](benchmark::State& state, const Dataset& data) {
+    const Store& store = data.store_for(rule, offline);
+    time_each(state, data.targets(), [&](std::uint32_t target) {
+      return store.recommend(data.table().cases[target].id, {.rule = rule});
+    });
+  };
 }
 
 /// The time is for all users together.
@@ -18,8 +22,19 @@ void time_all(benchmark::State& state, const Dataset& data) {
   }
 }
 
-const bool added =
-    add_workload("recommend/cairn", time_one) && add_workload("recommend_all/cairn", time_all);
+bool add_all() {
+  const auto add = [](const std::string& name, const Rule& rule, Offline offline) {
+    add_variant("recommend/" + name, "recommend/cairn", one_by(rule, offline));
+  };
+  add_workload("recommend/cairn", one_by({}));
+  add("explain", {.explain = true}, Offline::none);
+  add("unified", {.method = Method::unified}, Offline::none);
+  for (const auto& [name, rule] : peer_group_rules()) add(name, rule, Offline::stored);
+  for (const auto& [name, rule] : latent_rules()) add(name, rule, Offline::stored);
+  return add_workload("recommend_all/cairn", time_all);
+}
+
+const bool added = add_all();
 
 }  // namespace
 }  // namespace cairn::bench
