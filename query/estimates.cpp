@@ -14,12 +14,13 @@ double vote(const Scale& scale, Side side, std::span<const Peer> peers, Contribu
   std::array<std::optional<double>, Scale::max_levels + 1> backing;
   for (const Peer& peer : peers)
     backing[peer.level] = backing[peer.level].value_or(0) + peer.similarity;
-  const auto standing = [&](Level level) {
-    return std::pair(crn::settled(*backing[level]), level);
-  };
-  Level winner = peers.front().level;
+  double most = crn::excluded;
+  for (const Peer& peer : peers) most = std::max(most, *backing[peer.level]);
+  // Each similarity was rounded, so sums that are equal on paper differ a little.
+  const double tied = most - (1e-9 * std::abs(most));
+  Level winner = 0;
   for (const Peer& peer : peers) {
-    if (standing(peer.level) > standing(winner)) winner = peer.level;
+    if (*backing[peer.level] >= tied) winner = std::max(winner, peer.level);
   }
   const double value = scale.value_of(winner);
   for (const Peer& peer :
