@@ -42,6 +42,18 @@ void add_listed(Listed& list, std::size_t block_end, Moments<T>& sums) {
   list = {numbers.subspan(i), levels + i, list.activation};
 }
 
+// Rounds the weights to whole units and returns the unit, unless that would move the lightest by
+// more than two parts in a million.
+double fix_weights(std::span<Activation> activations) {
+  if (activations.empty()) return 0;
+  const auto [lightest, heaviest] = std::ranges::minmax(activations, {}, &Activation::weight);
+  if (lightest.weight * 16 <= heaviest.weight) return 0;
+  const double unit = std::exp2(std::ceil(std::log2(heaviest.weight / most_weight_units)));
+  for (Activation& activation : activations)
+    activation.weight = std::round(activation.weight / unit) * unit;
+  return unit;
+}
+
 // Exact when 0 is on the scale's grid, so that a profile of zeros has a norm of exactly zero.
 double level_of_zero(const Scale& scale) {
   const double level = 1 - (scale.low() / scale.step());
@@ -79,6 +91,8 @@ void Search::propagate_relevance(const Net& net, Side side) {
     }
     if constexpr (std::is_integral_v<T>) {
       sum_rows({rows.data(), active}, scale_->levels(), extent, sums);
+    } else if (weight_unit_ > 0) {
+      sum_fixed_rows({rows.data(), active}, scale_->levels(), weight_unit_, extent, sums);
     } else {
       sum_weighted_rows({rows.data(), active}, has_wide_codes(*scale_), extent, sums);
     }
@@ -102,6 +116,7 @@ void Search::start(const Net& net, const TargetCase& target) {
   similarities_.resize(padded(net.limit(target.side)));
   common_.resize(similarities_.size());
   common_counted_ = false;
+  weight_unit_ = 0;
   activate(net, target, activations_);
 }
 
@@ -131,6 +146,7 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
     }
     return true;
   }
+  if (measure.idf && scale_->levels() <= 10) weight_unit_ = fix_weights(activations_);
   return measure.idf;
 }
 

@@ -34,6 +34,8 @@ class Search {
   /// The last run's, with their weights and centres.
   [[nodiscard]] std::span<const Activation> activations() const { return activations_; }
   [[nodiscard]] const Formula& formula() const { return formula_; }
+  /// If not 0, the last run rounded its weights to multiples of this.
+  [[nodiscard]] double weight_unit() const { return weight_unit_; }
   [[nodiscard]] Baselines& baselines() { return baselines_; }
 
  private:
@@ -47,6 +49,7 @@ class Search {
   const Scale* scale_ = nullptr;
   std::vector<Activation> activations_;
   Formula formula_;
+  double weight_unit_ = 0;
   Baselines baselines_;
   Spread spread_;
   Buffer<std::uint32_t> sums_;

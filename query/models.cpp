@@ -72,9 +72,15 @@ void require_small(bool small, const Plan& plan) {
       true,
       fmt::format(
           "this query needs a model, and the store is too large to compute one on the spot (over "
-          "{} ratings, or peer groups for over {}); first run `cairn precompute STORE --method {}` "
+          "{} ratings, or {} users or items); first run `cairn precompute STORE --method {}` "
           "with the same options",
           max_ratings_without_model, max_groups_without_model, name_of(plan)));
+}
+
+void require_contrast(const crn::Net& net, const Plan& plan) {
+  refuse_if(plan.latent && net.scale().levels() == 1,
+            "svd, pca and mf model how ratings differ, and on a unary scale none do; take the "
+            "method user or item");
 }
 
 Progress part_of(const Progress& progress, double from, double to) {
@@ -118,7 +124,8 @@ void Models::take_stored(const storage::State& state, const Rule& rule, bool nee
 void Models::compute_missing(const crn::Net& net, bool needs_groups, Plan& plan) {
   const bool small = net.totals().ratings <= max_ratings_without_model;
   if (plan.latent && !plan.model) {
-    require_small(small, plan);
+    const auto [users, items] = net.totals().known;
+    require_small(small && std::max(users, items) <= max_groups_without_model, plan);
     Shelf& kept = shelf("live " + name_of(plan));
     const std::lock_guard lock(kept.mutex);
     if (!kept.model || kept.model->version != net.serial() ||
@@ -149,6 +156,7 @@ Plans Models::prepare(const crn::Net& net, const storage::State* state, const Ru
   for (Plan& plan : plans) {
     const bool needs_groups =
         question.kind == Question::Kind::list && plan.peers.side != question.about;
+    require_contrast(net, plan);
     if ((!needs_groups && !plan.latent) || net.totals().ratings == 0) continue;
     if (state != nullptr) take_stored(*state, rule, needs_groups, plan);
     compute_missing(net, needs_groups, plan);
@@ -170,6 +178,7 @@ ModelSummary Models::precompute(storage::Writer& writer, const Rule& rule,
   const auto numbers_held = writer.hold_numbers();
   const storage::StoredNet net(writer.cache());
   refuse_if(net.totals().ratings == 0, "the store has no ratings to compute from");
+  require_contrast(net, plan);
   plan.peers.k = std::min<std::size_t>(plan.peers.k, UINT32_MAX);
   const double split = !plan.latent ? 0 : with_groups ? 0.5 : 1;
   ModelSummary summary;

@@ -38,4 +38,10 @@ void sum_rows(std::span<const ActiveRow> rows, int levels, std::size_t extent,
 void sum_weighted_rows(std::span<const ActiveRow> rows, bool wide, std::size_t extent,
                        Moments<double>& sums);
 
+/// Weights of at most this many units leave a 32-bit sum room for several rows.
+inline constexpr double most_weight_units = 1U << 23U;
+/// The same, twice as fast, for uncentred rows of nibbles whose weights are whole `unit`s.
+void sum_fixed_rows(std::span<const ActiveRow> rows, int levels, double unit, std::size_t extent,
+                    Moments<double>& sums);
+
 }  // namespace cairn::crn

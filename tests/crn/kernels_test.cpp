@@ -77,12 +77,13 @@ test::reference::Matrix matrix_of(const RandomNet& random) {
 }
 
 /// `matrix` has the cases of `side` as its users.
-void check_search(const Net& net, const test::reference::Matrix& matrix, Side side, Number self,
-                  const Measure& measure) {
+void compare_search(const Net& net, const test::reference::Matrix& matrix, Side side, Number self,
+                    const Measure& measure, double idf_unit, double tolerance) {
   const bool rough = measure.similarity == Similarity::agreement;
   const test::reference::Method method{.similarity = measure.similarity,
                                        .on_preference = measure.on_preference,
                                        .idf = measure.idf,
+                                       .idf_unit = idf_unit,
                                        .shrink = measure.modifiers.shrink,
                                        .amplify = measure.modifiers.amplify,
                                        .significance = measure.modifiers.significance,
@@ -103,12 +104,24 @@ void check_search(const Net& net, const test::reference::Matrix& matrix, Side si
     for (Number other = 0; other < similarities.size(); ++other) {
       const double found = search.similarities()[other];
       const bool close = found == similarities[other] ||
-                         std::abs(found - similarities[other]) <= (rough ? 1e-3 : 1e-8);
+                         std::abs(found - similarities[other]) <= (rough ? 1e-3 : tolerance);
       wrong +=
           close && (other == self || std::cmp_equal(search.common()[other], common[other])) ? 0 : 1;
     }
     CHECK(wrong == 0);
   });
+}
+
+// Where weights are rounded, the sums must be as exact as ever for those weights, and the result
+// within a millionth of the formula's.
+void check_search(const Net& net, const test::reference::Matrix& matrix, Side side, Number self,
+                  const Measure& measure) {
+  TargetCase target;
+  target.load(net, side, self);
+  Search search;
+  search.run(net, target, measure);
+  compare_search(net, matrix, side, self, measure, search.weight_unit(), 1e-8);
+  if (search.weight_unit() > 0) compare_search(net, matrix, side, self, measure, 0, 1e-6);
 }
 
 TEST_CASE("every instruction set finds what the reference finds") {

@@ -19,6 +19,8 @@ struct Method {
   std::size_t k = 40;
   Center center = Center::mean;
   bool idf = false;
+  /// If not 0, IDF weights are rounded to multiples of this.
+  double idf_unit = 0;
   double shrink = 0;
   double amplify = 1;
   double significance = 0;

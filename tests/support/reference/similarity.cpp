@@ -76,7 +76,9 @@ class Overlap {
     double xx = 0;
     double yy = 0;
     for (const Shared& both : shared_) {
-      const double weight = method_->idf ? std::log(rarity(*both.item)) : 1;
+      double weight = method_->idf ? std::log(rarity(*both.item)) : 1;
+      if (method_->idf_unit > 0)
+        weight = std::round(weight / method_->idf_unit) * method_->idf_unit;
       const double x = both.x - center(*target_, *both.item);
       const double y = both.y - center(*other_, *both.item);
       xy += weight * x * y;

@@ -1,0 +1,239 @@
+#include "crn/kernels/moments.hpp"
+
+#include "crn/kernels/targets.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#define HWY_TARGET_INCLUDE "crn/kernels/weighted_moments.cpp"
+#include <hwy/foreach_target.h>
+
+#include "crn/kernels/runs-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::crn::HWY_NAMESPACE {
+
+using Reals = hn::CappedTag<double, 8>;
+using RealVector = hn::Vec<Reals>;
+
+template <bool Wide>
+HWY_INLINE RealVector levels_at(const std::uint8_t* codes, Number offset) {
+  const hn::Rebind<std::int32_t, Reals> whole;
+  const CodePlace place(offset, Wide);
+  const auto words =
+      hn::Load(whole, reinterpret_cast<const std::int32_t*>(codes + (place.byte / 4 * 4)));
+  const auto shift = hn::Set(whole, static_cast<int>((place.byte % 4 * 8) + place.shift));
+  return hn::PromoteTo(
+      Reals(), hn::And(hn::Shr(words, shift), hn::Set(whole, static_cast<int>(place.mask))));
+}
+
+HWY_INLINE void add_lanes(const SixSums<RealVector>& sum, RealVector weight, Number offset,
+                          Moments<double>& out) {
+  const auto add = [&](RealVector value, Moments<double>::Sums& into) HWY_ATTR {
+    hn::Store(hn::Add(value, hn::Load(Reals(), &into[offset])), Reals(), &into[offset]);
+  };
+  add(sum.n, out.n);
+  add(weight, out.weight);
+  add(sum.x, out.x);
+  add(sum.y, out.y);
+  add(sum.xx, out.xx);
+  add(sum.yy, out.yy);
+  add(sum.xy, out.xy);
+}
+
+// Adds a pass to the sums of one vector of offsets.
+template <bool Wide>
+HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Moments<double>& out) {
+  const Reals d;
+  const RealVector zero = hn::Zero(d);
+  SixSums<RealVector> sum{zero, zero, zero, zero, zero, zero};
+  RealVector total_weight = zero;
+  std::size_t row = 0;
+  for (const Run& run : std::span(pass.runs.data(), pass.run_count)) {
+    RealVector w = zero;
+    RealVector wy = zero;
+    RealVector wyy = zero;
+    for (; row < run.end; ++row) {
+      const RealVector y = levels_at<Wide>(pass.codes[row], offset);
+      const RealVector weight = hn::Set(d, pass.weights[row]);
+      const RealVector present = hn::Min(y, hn::Set(d, 1));
+      const RealVector weighted_y = hn::Mul(weight, y);
+      sum.n = hn::Add(sum.n, present);
+      w = hn::MulAdd(weight, present, w);
+      wy = hn::Add(wy, weighted_y);
+      wyy = hn::MulAdd(weighted_y, y, wyy);
+    }
+    const RealVector centre = hn::Set(d, run.activation->centre);
+    const RealVector x = hn::Set(d, run.activation->x - run.activation->centre);
+    const RealVector centred_y = hn::NegMulAdd(centre, w, wy);
+    const RealVector wx = hn::Mul(w, x);
+    total_weight = hn::Add(total_weight, w);
+    sum.x = hn::Add(sum.x, wx);
+    sum.y = hn::Add(sum.y, centred_y);
+    sum.xx = hn::MulAdd(wx, x, sum.xx);
+    sum.yy = hn::Add(sum.yy, hn::NegMulAdd(centre, hn::Add(wy, centred_y), wyy));
+    sum.xy = hn::MulAdd(centred_y, x, sum.xy);
+  }
+  add_lanes(sum, total_weight, offset, out);
+}
+
+// The same where nearly every row has a centre of its own, so that runs would not pay.
+template <bool Wide>
+HWY_INLINE void sum_centred_lanes(std::span<const ActiveRow> rows, Number offset,
+                                  Moments<double>& out) {
+  const Reals d;
+  const RealVector zero = hn::Zero(d);
+  SixSums<RealVector> sum{zero, zero, zero, zero, zero, zero};
+  for (const ActiveRow& row : rows) {
+    const RealVector level = levels_at<Wide>(row.codes, offset);
+    const RealVector present = hn::Min(level, hn::Set(d, 1));
+    const RealVector x = hn::Set(d, row.activation->x - row.activation->centre);
+    const RealVector y = hn::NegMulAdd(hn::Set(d, row.activation->centre), present, level);
+    const RealVector present_x = hn::Mul(present, x);
+    sum = {hn::Add(sum.n, present),          hn::Add(sum.x, present_x), hn::Add(sum.y, y),
+           hn::MulAdd(present_x, x, sum.xx), hn::MulAdd(y, y, sum.yy),  hn::MulAdd(x, y, sum.xy)};
+  }
+  add_lanes(sum, sum.n, offset, out);
+}
+
+template <bool Wide>
+void sum_weighted_pass(std::span<const ActiveRow> rows, std::size_t extent, Moments<double>& sums) {
+  const Pass pass(rows, rows_per_pass);
+  const bool row_by_row =
+      3 * pass.run_count > rows.size() &&
+      std::ranges::all_of(rows, [](auto& row) { return row.activation->weight == 1; });
+  for (Number offset = 0; offset < extent; offset += static_cast<Number>(hn::Lanes(Reals()))) {
+    if (row_by_row) {
+      sum_centred_lanes<Wide>(rows, offset, sums);
+    } else {
+      sum_weighted_lanes<Wide>(pass, offset, sums);
+    }
+  }
+}
+
+void clear(Moments<double>& sums, std::size_t extent) {
+  for (auto* sum : {&sums.n, &sums.weight, &sums.x, &sums.y, &sums.xx, &sums.yy, &sums.xy}) {
+    std::fill_n(sum->begin(), extent, 0);
+  }
+}
+
+// A run's n, and its Σw, ΣwY and ΣwY² in units. They start at −2³¹, since only signed words
+// convert.
+struct FixedSums {
+  WordVector n, w, wy, wyy;
+};
+
+HWY_INLINE void add_fixed(const FixedSums& run, double x_level, double unit, std::size_t first,
+                          Moments<double>& out) {
+  const Reals d;
+  const hn::RebindToSigned<Words> signed_words;
+  alignas(cache_line) std::array<std::array<std::int32_t, 16>, 4> words;  // NOLINT(*-member-init)
+  hn::Store(hn::BitCast(signed_words, run.n), signed_words, words[0].data());
+  hn::Store(hn::BitCast(signed_words, run.w), signed_words, words[1].data());
+  hn::Store(hn::BitCast(signed_words, run.wy), signed_words, words[2].data());
+  hn::Store(hn::BitCast(signed_words, run.wyy), signed_words, words[3].data());
+  for (std::size_t lane = 0; lane < hn::Lanes(Words()); lane += hn::Lanes(d)) {
+    const auto real = [&](std::size_t sum) HWY_ATTR {
+      return hn::PromoteTo(d, hn::Load(hn::Rebind<std::int32_t, Reals>(), &words[sum][lane]));
+    };
+    const auto weighted = [&](std::size_t sum) HWY_ATTR {
+      return hn::MulAdd(real(sum), hn::Set(d, unit), hn::Set(d, unit * 0x1p31));
+    };
+    const RealVector x = hn::Set(d, x_level);
+    const RealVector w = weighted(1);
+    const RealVector wy = weighted(2);
+    const RealVector wx = hn::Mul(w, x);
+    add_lanes({real(0), wx, wy, hn::Mul(wx, x), weighted(3), hn::Mul(wy, x)}, w,
+              static_cast<Number>(first + lane), out);
+  }
+}
+
+HWY_INLINE void sum_fixed_tile(const Pass& pass, const std::uint32_t* units, double unit,
+                               Tile<false> tile, std::size_t parity, Moments<double>& out) {
+  const Words d;
+  const auto byte_of = [&](ByteVector bytes, std::size_t byte) HWY_ATTR {
+    const WordVector word = hn::BitCast(d, bytes);
+    if (byte == 3) return hn::ShiftRight<24>(word);
+    return hn::And(byte == 0   ? word
+                   : byte == 1 ? hn::ShiftRight<8>(word)
+                               : hn::ShiftRight<16>(word),
+                   hn::Set(d, 0xFF));
+  };
+  std::size_t row = 0;
+  for (const Run& run : std::span(pass.runs.data(), pass.run_count)) {
+    const WordVector start = hn::Set(d, 1U << 31U);
+    const FixedSums empty{start, start, start, start};
+    std::array sums{empty, empty, empty, empty};
+    ByteVector n = hn::Zero(Bytes());
+    for (; row < run.end; ++row) {
+      const ByteVector codes = tile.load(pass.codes[row])[parity];
+      const WordVector weight = hn::Set(d, units[row]);
+      n = hn::Add(n, hn::Min(codes, hn::Set(Bytes(), 1)));
+      HWY_UNROLL(4)
+      for (std::size_t byte = 0; byte < 4; ++byte) {
+        const WordVector y = byte_of(codes, byte);
+        const WordVector wy = hn::Mul(weight, y);
+        sums[byte].w = hn::Add(sums[byte].w, hn::Min(wy, weight));
+        sums[byte].wy = hn::Add(sums[byte].wy, wy);
+        sums[byte].wyy = hn::Add(sums[byte].wyy, hn::Mul(wy, y));
+      }
+    }
+    HWY_UNROLL(4)
+    for (std::size_t byte = 0; byte < 4; ++byte) {
+      sums[byte].n = byte_of(n, byte);
+      add_fixed(sums[byte], run.activation->x, unit, tile.offset(parity, byte), out);
+    }
+  }
+}
+
+void sum_fixed_rows(std::span<const ActiveRow> rows, int levels, double unit, std::size_t extent,
+                    Moments<double>& sums) {
+  clear(sums, extent);
+  double heaviest = unit;
+  for (const ActiveRow& row : rows) heaviest = std::max(heaviest, row.activation->weight);
+  const auto longest_run =
+      static_cast<std::size_t>(std::min(255.0, UINT32_MAX / (heaviest / unit * levels * levels)));
+  for (std::size_t first = 0; first < rows.size(); first += rows_per_pass) {
+    const std::size_t count = std::min(rows_per_pass, rows.size() - first);
+    const Pass pass(rows.subspan(first, count), longest_run);
+    std::array<std::uint32_t, rows_per_pass> units{};
+    for (std::size_t i = 0; i < count; ++i)
+      units[i] = static_cast<std::uint32_t>(pass.weights[i] / unit);
+    for (std::size_t index = 0; index < Tile<false>::count(extent); ++index) {
+      sum_fixed_tile(pass, units.data(), unit, Tile<false>(index), 0, sums);
+      sum_fixed_tile(pass, units.data(), unit, Tile<false>(index), 1, sums);
+    }
+  }
+}
+
+void sum_weighted_rows(std::span<const ActiveRow> rows, bool wide, std::size_t extent,
+                       Moments<double>& sums) {
+  clear(sums, extent);
+  for (std::size_t first = 0; first < rows.size(); first += rows_per_pass) {
+    const auto pass = rows.subspan(first, std::min(rows_per_pass, rows.size() - first));
+    wide ? sum_weighted_pass<true>(pass, extent, sums)
+         : sum_weighted_pass<false>(pass, extent, sums);
+  }
+}
+
+}  // namespace cairn::crn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cairn::crn {
+
+HWY_EXPORT(sum_weighted_rows);
+HWY_EXPORT(sum_fixed_rows);
+
+void sum_fixed_rows(std::span<const ActiveRow> rows, int levels, double unit, std::size_t extent,
+                    Moments<double>& sums) {
+  HWY_DYNAMIC_DISPATCH(sum_fixed_rows)(rows, levels, unit, extent, sums);
+}
+
+void sum_weighted_rows(std::span<const ActiveRow> rows, bool wide, std::size_t extent,
+                       Moments<double>& sums) {
+  HWY_DYNAMIC_DISPATCH(sum_weighted_rows)(rows, wide, extent, sums);
+}
+
+}  // namespace cairn::crn
+#endif
