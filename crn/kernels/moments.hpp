@@ -19,6 +19,7 @@ struct Moments {
 /// What one activated item passes along each of its arcs.
 struct Activation {
   const Arcs* arcs = nullptr;
+  Number number = 0;
   Level x = 0;        ///< The target's level.
   double weight = 1;  ///< Multiplies every term.
   double centre = 0;  ///< Is taken from both X and Y.
@@ -36,5 +37,11 @@ void sum_rows(std::span<const ActiveRow> rows, int levels, std::size_t extent,
 /// The same for any rows, with their weights and centres.
 void sum_weighted_rows(std::span<const ActiveRow> rows, bool wide, std::size_t extent,
                        Moments<double>& sums);
+
+/// Weights of at most this many units leave a 32-bit sum room for several rows.
+inline constexpr double most_weight_units = 1U << 23U;
+/// The same, twice as fast, for uncentred rows of nibbles whose weights are whole `unit`s.
+void sum_fixed_rows(std::span<const ActiveRow> rows, int levels, double unit, std::size_t extent,
+                    Moments<double>& sums);
 
 }  // namespace cairn::crn

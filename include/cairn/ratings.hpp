@@ -49,6 +49,7 @@ class Batch {
   enum class Action : std::uint8_t {
     rate,
     put,
+    add,
     unrate,
     forget_user,
     forget_item,
@@ -66,6 +67,9 @@ class Batch {
               std::optional<Time> time = {});
   /// A row of a log, kept as given: with no time, it gets none.
   Batch& put(Rating rating);
+  /// Adds to a count, on the scale `counts`. The count keeps the latest time it was given.
+  Batch& add(std::string_view user, std::string_view item, double amount = 1,
+             std::optional<Time> time = {});
   Batch& unrate(std::string_view user, std::string_view item);
 
   /// Removes every rating, and the id. Store::compact then clears it from the files.
@@ -97,6 +101,8 @@ class Bulk {
  public:
   /// With a scale, add() refuses values off it at once.
   explicit Bulk(std::optional<Scale> scale = {});
+  /// For an event log: rows add up, like Batch::add, on the scale `counts`.
+  static Bulk of_events();
   Bulk(Bulk&&) noexcept;
   Bulk& operator=(Bulk&&) noexcept;
   Bulk(const Bulk&) = delete;
@@ -118,7 +124,7 @@ class Bulk {
 struct LoadSummary {
   std::uint64_t rows = 0;      ///< added + replaced + outdated
   std::uint64_t added = 0;     ///< Rows for a (user, item) that had no rating.
-  std::uint64_t replaced = 0;  ///< Rows that took the place of a stored or earlier one.
+  std::uint64_t replaced = 0;  ///< Rows that replaced, or added to, a stored or earlier one.
   std::uint64_t outdated = 0;  ///< Rows that lost to a rating with a later time.
 };
 
