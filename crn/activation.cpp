@@ -28,7 +28,7 @@ void activate(const Net& net, const TargetCase& target, std::vector<Activation>&
   for (std::size_t i = 0; i < target.arcs.size(); ++i) {
     const Level x = target.arcs.levels[i];
     activations[places[x]++] = {&net.arcs(opposite(target.side), target.arcs.numbers[i]),
-                                target.arcs.numbers[i], x};
+                                target.arcs.numbers[i], x, target.weight(i)};
   }
 }
 

@@ -16,7 +16,12 @@ struct TargetCase {
   ArcList arcs;  ///< Its ratings of what the net knows.
   Tally tally;   ///< Of all its ratings, known to the net or not.
 
+  /// How much each arc counts. Empty if all count fully.
+  std::vector<double> weights;
+
+  [[nodiscard]] double weight(std::size_t arc) const { return weights.empty() ? 1 : weights[arc]; }
   void clear(Side of) {
+    weights.clear();
     side = of;
     self.reset();
     arcs.resize(0);
@@ -25,6 +30,7 @@ struct TargetCase {
   void load(const Net& net, Side of, Number number) {
     side = of;
     self = number;
+    weights.clear();
     net.arcs(of, number).list(arcs);
     tally = net.tally(of, number);
   }

@@ -37,10 +37,11 @@ struct MemoryNet::Nodes {
   Totals totals;
   std::uint64_t serial = new_serial();
   PerSide<OneSide> sides;
+  std::vector<std::vector<Time>> times;
 };
 
 MemoryNet::MemoryNet(const Scale& scale, PerSide<std::vector<std::string>> names,
-                     std::span<const ArcList> cases) {
+                     std::span<const ArcList> cases, std::vector<std::vector<Time>> times) {
   auto nodes = std::make_shared<Nodes>(scale);
   std::vector<ArcList> raters(names.items.size());
   for (Number user = 0; user < cases.size(); ++user) {
@@ -52,6 +53,8 @@ MemoryNet::MemoryNet(const Scale& scale, PerSide<std::vector<std::string>> names
   }
   nodes->fill(Side::users, std::move(names.users), cases);
   nodes->fill(Side::items, std::move(names.items), raters);
+  nodes->times = std::move(times);
+  nodes->times.resize(cases.size());
   nodes_ = std::move(nodes);
 }
 
@@ -70,6 +73,8 @@ std::optional<Number> MemoryNet::find(Side side, std::string_view id) const {
 const Arcs& MemoryNet::arcs(Side side, Number number) const {
   return nodes_->sides[side].arcs[number];
 }
+
+std::vector<Time> MemoryNet::times(Number user) const { return nodes_->times[user]; }
 
 const TallyPage& MemoryNet::tally_page(Side side, Number page) const {
   return nodes_->sides[side].tallies[page];

@@ -13,7 +13,7 @@ class MemoryNet final : public Net {
  public:
   /// `cases[user]` holds that user's arcs; `names` gives the id of every number.
   MemoryNet(const Scale& scale, PerSide<std::vector<std::string>> names,
-            std::span<const ArcList> cases);
+            std::span<const ArcList> cases, std::vector<std::vector<Time>> times = {});
 
   [[nodiscard]] const Scale& scale() const override;
   [[nodiscard]] const Totals& totals() const override;
@@ -21,6 +21,7 @@ class MemoryNet final : public Net {
   [[nodiscard]] std::unique_ptr<Net> fork() const override;
   [[nodiscard]] std::optional<Number> find(Side side, std::string_view id) const override;
   [[nodiscard]] const Arcs& arcs(Side side, Number number) const override;
+  [[nodiscard]] std::vector<Time> times(Number user) const override;
   [[nodiscard]] const TallyPage& tally_page(Side side, Number page) const override;
   [[nodiscard]] const NamePage& name_page(Side side, Number page) const override;
 

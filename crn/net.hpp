@@ -4,7 +4,7 @@
 #include "crn/names.hpp"
 #include "crn/tallies.hpp"
 
-#include <cairn/scale.hpp>
+#include <cairn/ratings.hpp>
 
 #include <atomic>
 #include <memory>
@@ -35,6 +35,8 @@ class Net {
   /// The number of a user or item that has a rating.
   [[nodiscard]] virtual std::optional<Number> find(Side side, std::string_view id) const = 0;
   [[nodiscard]] virtual const Arcs& arcs(Side side, Number number) const = 0;
+  /// For each of a user's arcs, with the least Time for none; empty if none has one.
+  [[nodiscard]] virtual std::vector<Time> times(Number user) const = 0;
   [[nodiscard]] virtual const TallyPage& tally_page(Side side, Number page) const = 0;
   [[nodiscard]] virtual const NamePage& name_page(Side side, Number page) const = 0;
 

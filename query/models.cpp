@@ -1,5 +1,6 @@
 #include "query/models.hpp"
 
+#include "query/progress.hpp"
 #include "query/refusals.hpp"
 #include "storage/damage.hpp"
 #include "storage/model_records.hpp"
@@ -81,11 +82,6 @@ void require_contrast(const crn::Net& net, const Plan& plan) {
   refuse_if(plan.latent && net.scale().levels() == 1,
             "svd, pca and mf model how ratings differ, and on a unary scale none do; take the "
             "method user or item");
-}
-
-Progress part_of(const Progress& progress, double from, double to) {
-  if (!progress) return {};
-  return [&progress, from, to](double done) { progress(from + ((to - from) * done)); };
 }
 
 }  // namespace

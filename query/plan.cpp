@@ -26,7 +26,7 @@ Plan estimate_plan(Side side) {
 }
 
 Plan support_plan(Side side) {
-  if (side == Side::users) return {.peers = {side, {Similarity::agreement}, 300}, .sharpness = 4};
+  if (side == Side::users) return {.peers = {side, {Similarity::agreement}, 300}};
   return {.peers = {side,
                     {.similarity = Similarity::cosine_full,
                      .modifiers = {.shrink = 10},
@@ -63,8 +63,8 @@ PeerSpec overridden(PeerSpec spec, const Rule& rule) {
 
 Plan make_plan(const Rule& rule, Method method, Question question) {
   const Side side = peer_side(rule, method, question);
-  const bool estimates = question.kind == Kind::estimate ||
-                         (question.kind == Kind::list && ranks_by_estimate(rule));
+  const bool estimates =
+      question.kind == Kind::estimate || (question.kind == Kind::list && ranks_by_estimate(rule));
   Plan plan = rule.preset == Preset::textbook ? textbook_plan(side)
               : estimates                     ? estimate_plan(side)
                                               : support_plan(side);
@@ -79,10 +79,16 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
   }
   if (question.kind == Kind::neighbors) plan.peers.k = SIZE_MAX;
   plan.peers = overridden(plan.peers, rule);
-  if (rule.similarity || rule.amplify) plan.sharpness = 1;
+  plan.sharpness = rule.sharpness;
+  if (!rule.sharpness && (rule.similarity || rule.amplify || side == Side::items))
+    plan.sharpness = 1;
+  plan.novelty = rule.novelty;
+  plan.refit = rule.refit.value_or(0);
+  plan.ridge = rule.ridge.value_or(plan.ridge);
+  plan.half_life = rule.half_life;
   plan.center = rule.center.value_or(plan.center);
   plan.vote = rule.vote.value_or(false);
-  if (plan.center != Center::baseline) plan.damping = 0;
+  plan.damping = plan.center == Center::baseline ? rule.damping.value_or(plan.damping) : 0;
   // Clipping would tie all the best items of a factorised list.
   plan.clip = rule.clip.value_or(plan.clip && !(plan.factorises() && question.kind == Kind::list));
   plan.explain = rule.explain || rule.name_users;

@@ -36,8 +36,12 @@ struct Plan {
 
   /// Whether a list is ranked by estimated rating, not by its peers' support.
   bool by_estimate = false;
-  /// The power of a peer's similarity, over the best one's, that gives its weight in a list.
-  int sharpness = 1;
+  // As in Rule. What is unset depends on the asker and the net.
+  std::optional<double> sharpness = {};
+  std::optional<double> novelty = {};
+  std::size_t refit = 0;
+  double ridge = 60;
+  std::optional<double> half_life = {};
 
   Center center = Center::mean;
   bool vote = false;

@@ -16,6 +16,11 @@ void refuse_out_of_range(const Rule& rule) {
   refuse_if(outside(rule.shrink, 0, 1e15), "shrink must be a number, 0 or more");
   refuse_if(outside(rule.significance, 0, 1e15), "significance must be a number, 0 or more");
   refuse_if(outside(rule.amplify, 1e-3, 16), "amplify must be above 0 and at most 16");
+  refuse_if(outside(rule.damping, 0, 1e15), "damping must be a number, 0 or more");
+  refuse_if(outside(rule.sharpness, 0, 16), "sharpness must be from 0 to 16");
+  refuse_if(outside(rule.novelty, -1, 1), "novelty must be from -1 to 1");
+  refuse_if(rule.refit > std::size_t{100}, "refit takes at most 100 steps");
+  refuse_if(outside(rule.ridge, 1e-3, 1e9), "ridge must be from 0.001 to 1e9");
   refuse_if(outside(rule.blend, 0, 1), "blend must be from 0 to 1");
   refuse_if(rule.dimensions && (*rule.dimensions < 1 || *rule.dimensions > 512),
             "dimensions must be from 1 to 512");
@@ -80,6 +85,16 @@ void refuse_senseless(const Rule& rule, const Plan& plan, Question question) {
                 similarity == agreement,
             "agreement is not symmetric, so it cannot rank this list by estimate; name another "
             "similarity");
+  const bool by_live_support =
+      question.kind == Kind::list && !plan.by_estimate &&
+      (plan.peers.side == question.about || rule.method == Method::unified);
+  refuse_if(
+      !by_live_support && (rule.sharpness || rule.novelty || plan.refit > 0),
+      "sharpness, novelty and refit shape only a list that is ranked by the support of live peers");
+  refuse_if(rule.ridge && plan.refit == 0, "ridge applies only with refit");
+  refuse_if(rule.damping && (!plan.by_estimate || plan.center != Center::baseline || plan.vote ||
+                             plan.factorises()),
+            "damping applies only to estimates from peers with the center baseline");
   const bool made_of_users =
       question.about == Side::items &&
       (question.kind == Kind::neighbors || plan.peers.side == Side::users || plan.factorises());

@@ -7,7 +7,55 @@
 namespace cairn::query {
 namespace {
 
-constexpr crn::Damping popularity_damping{.offset = 1, .power = 0.15};
+// Finds the peers, their arcs and their weights.
+void weigh_peers(const crn::Net& net, Workspace& work, const Plan& plan) {
+  work.find_neighbors(net, plan, plan.peers.k);
+  double best = 0;
+  // In a loop of their own, these cache misses overlap.
+  work.cases.clear();
+  for (const crn::Scored& peer : work.neighbors) {
+    best = std::max(best, peer.score);
+    work.cases.push_back(&net.arcs(work.target.side, peer.number));
+  }
+  const auto sharpness = static_cast<float>(plan.sharpness.value_or(4));
+  work.weights.resize(work.neighbors.size());
+  std::ranges::transform(work.neighbors, work.weights.begin(), [&](const crn::Scored& peer) {
+    return std::max(std::pow(static_cast<float>(peer.score / best), sharpness), 1e-12F);
+  });
+}
+
+class RefittedSupport final : public Scorer {
+ public:
+  using Scorer::Scorer;
+
+  Scores score() override {
+    weigh_peers(net, work, plan);
+    work.refit.run(net, work.target, work.cases, work.weights, plan.refit, plan.ridge);
+    const auto fitted = work.refit.fitted();
+    work.scores.resize(fitted.size());
+    for (Number candidate = 0; candidate < fitted.size(); ++candidate) {
+      const double score =
+          fitted[candidate] > 0 ? crn::settled(fitted[candidate] * lift(candidate)) : 0;
+      work.scores[candidate] = score > 0 ? score : crn::excluded;
+    }
+    return std::span(work.scores);
+  }
+
+  void explain(Number candidate, double /*score*/, Contributions& parts) override {
+    for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
+      const Level level = work.cases[place]->level_of(candidate);
+      if (level == 0) continue;
+      parts.push_back({work.target.side, work.neighbors[place].number,
+                       work.refit.weights()[place] * work.refit.worth(level) * lift(candidate)});
+    }
+  }
+
+ private:
+  [[nodiscard]] double lift(Number candidate) const {
+    return std::pow(static_cast<float>(net.tally(candidates(), candidate).count + 1),
+                    static_cast<float>(-plan.novelty.value_or(0)));
+  }
+};
 
 // Each peer passes its weight, times its preference, to what it rated.
 class PeerSupport final : public Scorer {
@@ -15,23 +63,15 @@ class PeerSupport final : public Scorer {
   using Scorer::Scorer;
 
   Scores score() override {
-    work.find_neighbors(net, plan, plan.peers.k);
-    double best = 0;
-    // In a loop of their own, these cache misses overlap.
-    work.cases.clear();
-    for (const crn::Scored& peer : work.neighbors) {
-      best = std::max(best, peer.score);
-      work.cases.push_back(&net.arcs(work.target.side, peer.number));
-    }
+    weigh_peers(net, work, plan);
     const auto preferences = crn::Preference(net.scale()).by_level();
     work.spread.reset(net.scale(), work.neighbors.size(), 1);
     for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
-      const double share = work.neighbors[place].score / best;
-      double weight = 1;
-      for (int i = 0; i < plan.sharpness; ++i) weight *= share;
-      work.spread.add(*work.cases[place], weight, preferences.data());
+      work.spread.add(*work.cases[place], work.weights[place], preferences.data());
     }
-    crn::spread_scores(net, candidates(), work.spread, popularity_damping, work.sums, work.support);
+    crn::spread_scores(net, candidates(), work.spread,
+                       {.offset = 1, .power = plan.novelty.value_or(0.15)}, work.sums,
+                       work.support);
     return std::span(work.support);
   }
 
@@ -127,6 +167,7 @@ std::unique_ptr<Scorer> make_scorer(const crn::Net& net, Workspace& work, const 
   if (plan.factorises()) return std::make_unique<FactorEstimates>(net, work, plan);
   if (plan.peers.side != work.target.side) return make_group_scorer(net, work, plan);
   if (plan.by_estimate) return std::make_unique<PeerEstimates>(net, work, plan);
+  if (plan.refit > 0) return std::make_unique<RefittedSupport>(net, work, plan);
   return std::make_unique<PeerSupport>(net, work, plan);
 }
 

@@ -1,14 +1,10 @@
 #include <cairn/store.hpp>
 
-#include "query/batches.hpp"
-
-#include "query/lists.hpp"
-#include "query/models.hpp"
-#include "query/neighbors.hpp"
 #include "query/pairs.hpp"
 #include "query/ratings.hpp"
 #include "query/refusals.hpp"
 #include "query/stats.hpp"
+#include "query/store_parts.hpp"
 #include "query/trace.hpp"
 #include "storage/copying.hpp"
 #include "storage/folder.hpp"
@@ -16,60 +12,6 @@
 #include "storage/writer.hpp"
 
 namespace cairn {
-
-using crn::Net;
-using crn::Number;
-using crn::Side;
-using query::Lease;
-using query::Plans;
-using query::Question;
-using query::Workspace;
-using Kind = Question::Kind;
-
-struct Store::Parts {
-  Parts(const std::filesystem::path& folder, const OpenOptions& options)
-      : engine(folder, options) {}
-
-  [[nodiscard]] storage::StoredNet net() const { return storage::StoredNet(engine.cache()); }
-
-  Plans plans(const storage::StoredNet& net, const Rule& rule, Question question) {
-    return models.prepare(net, &net.state(), rule, question);
-  }
-
-  // A list about the workspace's target, of either kind.
-  template <Kind Of>
-  static auto list(const Net& net, Workspace& work, const Plans& plans,
-                   const ListOptions& options) {
-    if constexpr (Of == Kind::list) {
-      return query::best_for(net, work, plans, options.count);
-    } else {
-      return query::neighbors(net, work, plans.front(), options.count);
-    }
-  }
-
-  template <Kind Of>
-  auto list_about(Side side, Target target, const ListOptions& options) {
-    const auto view = net();
-    const Plans ready = plans(view, options.rule, {Of, side});
-    const Lease work;
-    query::present(view, side, target, work->target);
-    return list<Of>(view, *work, ready, options);
-  }
-
-  template <Kind Of, class Entry>
-  void list_all(Side side, const ListOptions& options, const ListVisitor<Entry>& visit) {
-    const auto whole = net();
-    const Plans ready = plans(whole, options.rule, {Of, side});
-    const auto make_list = [&](const Net& view, Workspace& work, Number number) {
-      work.target.load(view, side, number);
-      return list<Of>(view, work, ready, options);
-    };
-    query::visit_all(whole, side, engine.workers(), make_list, visit);
-  }
-
-  storage::Engine engine;
-  query::Models models{engine.workers()};
-};
 
 Store::Store(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Store::Store(Store&&) noexcept = default;

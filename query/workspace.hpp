@@ -4,6 +4,7 @@
 
 #include "query/plan.hpp"
 #include "query/popularity.hpp"
+#include "query/refit.hpp"
 
 #include <map>
 
@@ -21,12 +22,14 @@ struct Workspace {
   crn::TargetCase target;
   crn::Search search;
   crn::Spread spread;
+  Refit refit;
   crn::TargetCase partner;
   crn::PerSide<Popularity> popularity;
 
   crn::ArcList listed;
   crn::Buffer<std::uint32_t> sums;
   crn::Buffer<float> support;
+  crn::Buffer<double> weights;
   crn::Buffer<double> scores;
   crn::Buffer<double> blended;
   crn::Buffer<double> candidate_scores;

@@ -57,6 +57,12 @@ struct Entities {
   entities @0 :List(Entity);
 }
 
+struct Settings {
+  # A rule's preset, then its options in a fixed order, NaN for one that is unset. Empty: none saved.
+  lists @0 :List(Float64);
+  ratings @1 :List(Float64);
+}
+
 struct Model {
   stamp @0 :UInt64;   # Random, to tell it from the one it replaced.
   writes @1 :UInt64;  # The ledger's, in the state it was computed from.

@@ -1,6 +1,7 @@
 #include "storage/state.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/settings_record.hpp"
 
 namespace cairn::storage {
 namespace {
@@ -28,6 +29,11 @@ std::optional<Number> State::find(Side side, std::string_view id) const {
   if (name->number >= ledger.totals.limit[side])
     throw_damaged("an id has a number never given out");
   return name->number;
+}
+
+const Settings& State::settings() const {
+  std::call_once(settings_read_, [&] { settings_ = read_settings(snapshot); });
+  return settings_;
 }
 
 Links State::read_case(Number user) const {

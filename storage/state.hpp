@@ -4,6 +4,10 @@
 #include "storage/database.hpp"
 #include "storage/records.hpp"
 
+#include <cairn/evaluation.hpp>
+
+#include <mutex>
+
 namespace cairn::storage {
 
 /// One committed state of the store, and how its nodes are read from disk.
@@ -18,11 +22,18 @@ struct State {
   [[nodiscard]] crn::TallyPage read_tallies(Side side, Number page) const;
   [[nodiscard]] crn::NamePage read_names(Side side, Number page) const;
 
+  /// Read on first use.
+  [[nodiscard]] const Settings& settings() const;
+
   Snapshot snapshot;
   Scale scale;
   Ledger ledger;
   /// Rises from each state to the next.
   std::uint64_t serial = crn::new_serial();
+
+ private:
+  mutable std::once_flag settings_read_;
+  mutable Settings settings_;
 };
 
 }  // namespace cairn::storage

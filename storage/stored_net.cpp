@@ -31,6 +31,8 @@ const crn::Arcs& StoredNet::arcs(Side side, Number number) const {
   return node(cache_->arcs[side], number, [&] { return state_->read_arcs(side, number); });
 }
 
+std::vector<Time> StoredNet::times(Number user) const { return state_->read_case(user).times; }
+
 const crn::TallyPage& StoredNet::tally_page(Side side, Number page) const {
   return node(cache_->tallies[side], page, [&] { return state_->read_tallies(side, page); });
 }

@@ -28,6 +28,7 @@ class StoredNet final : public crn::Net {
 
   [[nodiscard]] std::optional<Number> find(Side side, std::string_view id) const override;
   [[nodiscard]] const crn::Arcs& arcs(Side side, Number number) const override;
+  [[nodiscard]] std::vector<Time> times(Number user) const override;
   [[nodiscard]] const crn::TallyPage& tally_page(Side side, Number page) const override;
   [[nodiscard]] const crn::NamePage& name_page(Side side, Number page) const override;
 

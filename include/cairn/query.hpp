@@ -38,7 +38,11 @@ class Target {
   const Profile* profile_ = nullptr;
 };
 
-enum class Preset : std::uint8_t { standard, textbook };
+enum class Preset : std::uint8_t {
+  standard,  ///< The store's saved settings if it has any, and otherwise `untuned`.
+  textbook,
+  untuned,
+};
 enum class Method : std::uint8_t { user, item, unified, svd, pca, mf };
 enum class Similarity : std::uint8_t {
   agreement,
@@ -95,6 +99,22 @@ struct Rule {
   std::optional<Reduce> reduce = {};
   std::optional<Entries> covariance = {};
   std::optional<Entries> project = {};
+
+  /// Is added to the peers' total weight in a `baseline` estimate.
+  std::optional<double> damping = {};
+
+  // For lists ranked by the support of live peers.
+  /// The power of a peer's similarity, over the best one's, that gives its weight.
+  std::optional<double> sharpness = {};
+  /// Divides scores by (raters + 1) to this power, which favours the less popular.
+  std::optional<double> novelty = {};
+  /// Steps of a regression that fits the peers' weights to the asker's profile. Slower; 0 is off.
+  std::optional<std::size_t> refit = {};
+  /// How hard that regression holds the weights down.
+  std::optional<double> ridge = {};
+
+  /// In days. Halves the weight of the asker's own ratings for each, counted from the newest.
+  std::optional<double> half_life = {};
 
   /// Fills in `because` on each result.
   bool explain = false;

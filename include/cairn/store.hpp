@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cairn/error.hpp>
+#include <cairn/evaluation.hpp>
 #include <cairn/query.hpp>
 #include <cairn/ratings.hpp>
 #include <cairn/scale.hpp>
@@ -113,6 +114,14 @@ class Store {
   ModelSummary precompute(const Rule& rule, const Progress& progress = {});
   /// For a store small enough to print it.
   [[nodiscard]] Covariances covariances(const Rule& rule) const;
+
+  /// Measures accuracy on withheld ratings, in memory. The store is left as it is.
+  [[nodiscard]] Evaluation evaluate(const EvaluationOptions& options = {}) const;
+  /// Searches for better settings, and saves those that beat the current ones.
+  Tuning tune(const TuneOptions& options = {});
+  [[nodiscard]] Settings settings() const;
+  /// Empty settings bring back the defaults.
+  void save_settings(const Settings& settings);
 
   /// Ratings as given, sorted by user, then item.
   [[nodiscard]] std::vector<Rating> ratings_by(std::string_view user) const;

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cairn/query.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cairn {
+
+/// Which ratings are withheld. Seeded splits depend on the ids alone, not on the order of arrival.
+struct Split {
+  enum class Kind : std::uint8_t {
+    holdout,        ///< A random `share`.
+    folds,          ///< Each of `folds` random parts in turn.
+    leave_one_out,  ///< One random rating of each user who has two or more.
+    time,           ///< The latest `share`. Every rating needs a time.
+    given,          ///< `test`. Those of its pairs that are in the store are withheld from it.
+  };
+  Kind kind = Kind::holdout;
+  double share = 0.2;
+  std::size_t folds = 5;
+  std::uint64_t seed = 1;
+  std::vector<Rating> test = {};
+};
+
+/// A figure is absent if there was nothing to measure it on.
+struct Accuracy {
+  std::optional<double> rmse, mae;
+  /// Means over the test users known from training. Every withheld item is relevant.
+  std::optional<double> ndcg, precision, recall;
+  /// The share of the items that appear in any list.
+  std::optional<double> coverage;
+};
+
+struct Scorecard {
+  std::string name;
+  Accuracy all;
+  /// The head is the fewest items that hold half of the training ratings; the tail is the rest.
+  Accuracy head, tail;
+};
+
+struct EvaluationOptions {
+  Split split = {};
+  Rule rule = {};
+  std::size_t count = 10;  ///< The length of the lists.
+  bool sweep_k = false;    ///< Also fills Evaluation::by_k.
+  Progress progress = {};
+};
+
+struct Evaluation {
+  struct AtK {
+    std::size_t k = 0;
+    Accuracy accuracy;
+  };
+
+  std::uint64_t training_ratings = 0, test_ratings = 0, test_users = 0;
+  /// The rule ("cairn"), then the baselines "popularity" and "biases".
+  std::vector<Scorecard> scorecards;
+  std::vector<AtK> by_k;
+  /// How many ratings each item has, most first.
+  std::vector<std::uint32_t> long_tail;
+  /// Why lists or ratings were left out, if they were.
+  std::vector<std::string> notes;
+};
+
+/// What `recommend` and `predict` use in place of the standard preset.
+struct Settings {
+  std::optional<Rule> lists;
+  std::optional<Rule> ratings;
+
+  bool operator==(const Settings&) const = default;
+};
+
+struct TuneOptions {
+  std::chrono::duration<double> budget = std::chrono::minutes(1);
+  std::uint64_t seed = 1;
+  std::size_t count = 10;
+  bool save = true;
+  bool sweep_k = false;  ///< For Tuning::evaluation, which then takes time beyond the budget.
+  Progress progress = {};
+};
+
+struct Tuning {
+  struct Trial {
+    Rule rule;
+    double score = 0;  ///< nDCG for lists, RMSE for ratings.
+    double seconds = 0;
+  };
+  struct Outcome {
+    std::vector<Trial> trials;  ///< In the order tried; the first is the current rule.
+    Rule best;
+    /// On a second split that the search never saw. Absent if there was nothing to measure.
+    std::optional<double> current_score, best_score;
+    bool improved = false;  ///< Only then is `best` saved.
+  };
+
+  Outcome lists, ratings;
+  /// On that second split: "current", "tuned", then the baselines.
+  Evaluation evaluation;
+};
+
+}  // namespace cairn

@@ -1,0 +1,142 @@
+#include "query/evaluation/meter.hpp"
+
+#include "query/batches.hpp"
+#include "query/estimates.hpp"
+#include "query/lists.hpp"
+#include "query/models.hpp"
+
+#include <cmath>
+
+namespace cairn::query {
+namespace {
+
+double gain_at(std::size_t rank) { return 1 / std::log2(static_cast<double>(rank) + 2); }
+
+}  // namespace
+
+bool Meter::belongs(const Trial& trial, std::optional<Number> item, Part part) {
+  return part == all || (item && trial.in_head[*item]) == (part == head);
+}
+
+// The lists are the same for every part; only the withheld items that count differ.
+void Meter::add_lists(const Trial& trial, std::span<const List> lists, Part part) {
+  Means& means = parts_[part];
+  const auto counts = [&](Number item) { return belongs(trial, item, part); };
+  std::vector<bool> listed(trial.in_head.size());
+  for (std::size_t i = 0; i < lists.size(); ++i) {
+    const Trial::Asker& asker = trial.askers[i];
+    double hits = 0;
+    double gain = 0;
+    for (std::size_t rank = 0; rank < lists[i].size(); ++rank) {
+      const Number item = lists[i][rank];
+      listed[item] = counts(item);
+      if (!counts(item) || !std::ranges::binary_search(asker.items, item)) continue;
+      hits += 1;
+      gain += gain_at(rank);
+    }
+    const std::size_t relevant =
+        static_cast<std::size_t>(std::ranges::count_if(asker.items, counts)) +
+        (part == head ? 0 : asker.unknown_items);
+    if (relevant == 0) continue;
+    double ideal = 0;
+    for (std::size_t rank = 0; rank < std::min(count_, relevant); ++rank) ideal += gain_at(rank);
+    means.ndcg.add(gain / ideal);
+    means.precision.add(hits / static_cast<double>(count_));
+    means.recall.add(hits / static_cast<double>(relevant));
+  }
+  if (const auto items = std::ranges::count_if(trial.by_raters, counts);
+      items > 0 && !lists.empty()) {
+    means.coverage.add(static_cast<double>(std::count(listed.begin(), listed.end(), true)) /
+                       static_cast<double>(items));
+  }
+}
+
+void Meter::add_lists(const Trial& trial, std::span<const List> lists) {
+  for (const Part part : {all, head, tail}) add_lists(trial, lists, part);
+}
+
+void Meter::add_ranking(const Trial& trial, std::span<const Number> ranking) {
+  std::vector<List> lists(trial.askers.size());
+  for (std::size_t i = 0; i < lists.size(); ++i) {
+    const crn::Arcs& rated = trial.net->arcs(Side::users, trial.askers[i].user);
+    for (std::size_t rank = 0; rank < ranking.size() && lists[i].size() < count_; ++rank) {
+      if (rated.level_of(ranking[rank]) == 0) lists[i].push_back(ranking[rank]);
+    }
+  }
+  add_lists(trial, lists);
+}
+
+void Meter::add_estimates(const Trial& trial, const std::function<double(std::size_t)>& estimate) {
+  // With one level there is nothing to estimate.
+  for (std::size_t i = 0; i < trial.pairs.size() && trial.net->scale().levels() > 1; ++i) {
+    const double error = estimate(i) - trial.values[i];
+    for (const Part part : {all, head, tail}) {
+      if (!belongs(trial, trial.pairs[i].items, part)) continue;
+      parts_[part].squared_error.add(error * error);
+      parts_[part].error.add(std::abs(error));
+    }
+  }
+}
+
+void Meter::measure_lists(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
+  const Plans plans = Models(workers).prepare(*trial.net, nullptr, rule, {Question::Kind::list});
+  std::vector<List> lists(trial.askers.size());
+  for_each_query(*trial.net, workers, lists.size(),
+                 [&](const crn::Net& net, Workspace& work, std::size_t i) {
+                   work.target.load(net, Side::users, trial.askers[i].user);
+                   for (const Pick& pick : best_for(net, work, plans, count_))
+                     lists[i].push_back(*net.find(Side::items, pick.item));
+                 });
+  add_lists(trial, lists);
+}
+
+void Meter::measure_ratings(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
+  if (trial.net->scale().levels() == 1) return;
+  const Plans plans =
+      Models(workers).prepare(*trial.net, nullptr, rule, {Question::Kind::estimate});
+  const std::vector<Estimate> estimates = estimate_pairs(*trial.net, plans, trial.pairs, workers);
+  add_estimates(trial, [&](std::size_t pair) { return estimates[pair].value; });
+}
+
+void Meter::measure_popularity(const Trial& trial) {
+  const crn::Net& net = *trial.net;
+  add_ranking(trial, trial.by_raters);
+  add_estimates(trial, [&](std::size_t pair) {
+    const auto item = trial.pairs[pair].items;
+    return to_value(net.scale(), {},
+                    item ? net.tally(Side::items, *item).mean() : net.totals().mean_level());
+  });
+}
+
+void Meter::measure_biases(const Trial& trial) {
+  const crn::Net& net = *trial.net;
+  const Plan plan = make_plans({}, {Question::Kind::estimate}).front();
+  const Lease work;
+  const auto party = [&](Side side, std::optional<Number> number) {
+    return number ? party_of(net, *work, plan, side, *number) : Party();
+  };
+  std::vector<Number> ranking = trial.by_raters;
+  std::ranges::stable_sort(ranking, std::greater(),
+                           [&](Number item) { return party(Side::items, item).bias; });
+  add_ranking(trial, ranking);
+  add_estimates(trial, [&](std::size_t pair) {
+    return fallback(net, plan, party(Side::users, trial.pairs[pair].users),
+                    party(Side::items, trial.pairs[pair].items));
+  });
+}
+
+Scorecard Meter::scorecard(std::string name) const {
+  const auto accuracy = [](const Means& means) {
+    auto rmse = means.squared_error.value();
+    if (rmse) rmse = std::sqrt(*rmse);
+    return Accuracy{rmse,
+                    means.error.value(),
+                    means.ndcg.value(),
+                    means.precision.value(),
+                    means.recall.value(),
+                    means.coverage.value()};
+  };
+  return {std::move(name), accuracy(parts_[all]), accuracy(parts_[head]), accuracy(parts_[tail])};
+}
+
+}  // namespace cairn::query

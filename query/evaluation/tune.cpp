@@ -1,0 +1,195 @@
+#include "query/evaluation/evaluate.hpp"
+#include "query/refusals.hpp"
+
+#include <cmath>
+
+namespace cairn::query {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+// A rule must win by this share, or the difference may well be luck.
+constexpr double least_list_gain = 0.002;
+constexpr double least_rating_gain = 0.0005;
+
+// Takes a rule one step up or down, if the setting applies to it.
+using Move = void (*)(Rule& rule, bool up);
+
+template <class T>
+void scale_by(std::optional<T>& setting, double factor, bool up, double least, double most) {
+  if (!setting) return;
+  const double moved =
+      std::clamp(static_cast<double>(*setting) * (up ? factor : 1 / factor), least, most);
+  // Two digits are easier to read, and no less accurate.
+  const double unit = std::pow(10, 1 - std::floor(std::log10(moved)));
+  setting = static_cast<T>(std::round(moved * unit) / unit);
+}
+
+void shift_by(std::optional<double>& setting, double step, bool up, double least, double most) {
+  if (setting)
+    setting = std::clamp(std::round((*setting + (up ? step : -step)) * 1000) / 1000, least, most);
+}
+
+constexpr auto moves = std::to_array<Move>({
+    [](Rule& rule, bool up) { scale_by(rule.ridge, 2, up, 0.1, 1e5); },
+    [](Rule& rule, bool up) { shift_by(rule.novelty, 0.07, up, -0.5, 0.7); },
+    [](Rule& rule, bool up) { shift_by(rule.sharpness, 1, up, 0, 10); },
+    [](Rule& rule, bool up) { scale_by(rule.k, 2, up, 5, 2400); },
+    [](Rule& rule, bool up) { scale_by(rule.refit, 1.5, up, 2, 14); },
+    [](Rule& rule, bool up) { shift_by(rule.blend, 0.15, up, 0, 1); },
+    [](Rule& rule, bool up) { scale_by(rule.damping, 3, up, 1e-4, 100); },
+    [](Rule& rule, bool up) { scale_by(rule.shrink, 3, up, 1, 1e4); },
+    [](Rule& rule, bool up) { shift_by(rule.amplify, 0.5, up, 0.5, 4); },
+});
+
+// Only live methods are tried, so that a tuned store still needs no training.
+std::vector<Rule> starting_rules(Question::Kind kind) {
+  if (kind == Question::Kind::list) {
+    return {{.k = 300, .sharpness = 4, .novelty = 0.15},
+            {.k = 600, .sharpness = 2, .novelty = -0.07, .refit = 6, .ridge = 60},
+            {.k = 1200, .sharpness = 2, .novelty = 0}};
+  }
+  return {{.method = Method::unified, .blend = 0.7},
+          {.method = Method::item, .k = 40, .shrink = 300, .amplify = 2, .damping = 0.01},
+          {.method = Method::user, .k = 60, .shrink = 100, .amplify = 1, .damping = 0.3}};
+}
+
+// Tries the starting rules, then climbs from the best a setting at a time.
+class Climb {
+ public:
+  Climb(const Trial& trial, Question::Kind kind, const TuneOptions& options,
+        const crn::Workers& workers, Clock::time_point deadline, std::function<void()> report)
+      : trial_(&trial),
+        kind_(kind),
+        count_(options.count),
+        workers_(&workers),
+        deadline_(deadline),
+        report_(std::move(report)) {}
+
+  Tuning::Outcome run(const Rule& current) {
+    outcome_.best = current;
+    if (!measure(current)) return outcome_;
+    std::vector<std::size_t> starts{0};
+    for (const Rule& rule : starting_rules(kind_)) {
+      if (const auto tried = measure(rule)) starts.push_back(*tried);
+    }
+    const auto better = [&](std::size_t a, std::size_t b) { return beats(a, b); };
+    std::ranges::stable_sort(starts, better);
+    std::size_t best = starts.front();
+    for (const std::size_t start : starts) best = std::min(best, climb_from(start), better);
+    outcome_.best = outcome_.trials[best].rule;
+    return outcome_;
+  }
+
+ private:
+  [[nodiscard]] bool beats(std::size_t a, std::size_t b) const {
+    const double lead = outcome_.trials[a].score - outcome_.trials[b].score;
+    return kind_ == Question::Kind::list ? lead > 0 : lead < 0;
+  }
+
+  std::size_t climb_from(std::size_t at) {
+    for (std::size_t last = SIZE_MAX; at != last;) {
+      last = at;
+      for (const Move move : moves) {
+        const std::size_t before = at;
+        at = follow(at, move, true);
+        if (at == before) at = follow(at, move, false);
+      }
+    }
+    return at;
+  }
+
+  std::size_t follow(std::size_t at, Move move, bool up) {
+    for (;;) {
+      Rule rule = outcome_.trials[at].rule;
+      move(rule, up);
+      const auto next = measure(rule, 2 * outcome_.trials[at].seconds);
+      if (!next || !beats(*next, at)) return at;
+      at = *next;
+    }
+  }
+
+  // Its place among the trials, unless there is no time for it or nothing to measure.
+  std::optional<std::size_t> measure(const Rule& rule, double expected_seconds = 0) {
+    std::vector<Tuning::Trial>& trials = outcome_.trials;
+    const auto known = std::ranges::find(trials, rule, &Tuning::Trial::rule);
+    if (known != trials.end()) return known - trials.begin();
+    const auto start = Clock::now();
+    if (!trials.empty() && start + Seconds(expected_seconds) > deadline_) return {};
+    Meter meter(count_);
+    const bool lists = kind_ == Question::Kind::list;
+    lists ? meter.measure_lists(*trial_, rule, *workers_)
+          : meter.measure_ratings(*trial_, rule, *workers_);
+    const Accuracy accuracy = meter.scorecard("").all;
+    const auto score = lists ? accuracy.ndcg : accuracy.rmse;
+    if (!score) return {};
+    trials.push_back({rule, *score, Seconds(Clock::now() - start).count()});
+    report_();
+    return trials.size() - 1;
+  }
+
+  const Trial* trial_;
+  Question::Kind kind_;
+  std::size_t count_;
+  const crn::Workers* workers_;
+  Clock::time_point deadline_;
+  std::function<void()> report_;
+  Tuning::Outcome outcome_;
+};
+
+// Samples shrink with the budget and with the size of the store, so that a trial stays a small part
+// of the whole.
+Trial sampled_trial(const storage::StoredNet& source, const TuneOptions& options,
+                    std::uint64_t seed, const crn::Workers& workers) {
+  Trial trial = make_trial(source, {.share = 0.2, .seed = seed}, 0);
+  const auto ratings = static_cast<double>(trial.net->totals().ratings);
+  const double effort = options.budget.count() * static_cast<double>(workers.threads());
+  const double askers = effort * std::clamp(3e6 / ratings, 5.0, 30.0);
+  const double pairs = effort * std::min(500.0, 6e8 / ratings / std::max(1.0, ratings / 4e6));
+  trial.thin(static_cast<std::size_t>(std::max(askers, 100.0)),
+             static_cast<std::size_t>(std::max(pairs, 200.0)));
+  return trial;
+}
+
+}  // namespace
+
+Tuning tune(const storage::StoredNet& source, const Settings& saved, const TuneOptions& options,
+            const crn::Workers& workers) {
+  refuse_if(!(options.budget.count() > 0 && options.budget.count() < 1e7),
+            "the time budget must be above 0 and under 100 days");
+  refuse_if(options.count == 0, "lists of no items cannot be tuned");
+  const auto start = Clock::now();
+  const auto at = [&](double share) {
+    return start + std::chrono::duration_cast<Clock::duration>(options.budget * share);
+  };
+  const auto report = [&] {
+    if (options.progress) options.progress(std::min(0.99, (Clock::now() - start) / options.budget));
+  };
+  const Settings current{saved.lists.value_or(Rule()), saved.ratings.value_or(Rule())};
+  Tuning tuning;
+  {
+    const Trial trial = sampled_trial(source, options, options.seed, workers);
+    tuning.ratings = Climb(trial, Question::Kind::estimate, options, workers, at(0.35), report)
+                         .run(*current.ratings);
+    tuning.lists =
+        Climb(trial, Question::Kind::list, options, workers, at(0.87), report).run(*current.lists);
+  }
+
+  Comparison check({{"current", current}, {"tuned", {tuning.lists.best, tuning.ratings.best}}},
+                   options.count, options.sweep_k);
+  check.run(sampled_trial(source, options, options.seed + 1, workers), workers, {});
+  tuning.evaluation = check.result();
+  const Accuracy& before = tuning.evaluation.scorecards[0].all;
+  const Accuracy& after = tuning.evaluation.scorecards[1].all;
+  tuning.lists.current_score = before.ndcg;
+  tuning.lists.best_score = after.ndcg;
+  tuning.lists.improved = before.ndcg && after.ndcg > *before.ndcg * (1 + least_list_gain);
+  tuning.ratings.current_score = before.rmse;
+  tuning.ratings.best_score = after.rmse;
+  tuning.ratings.improved = before.rmse && after.rmse < *before.rmse * (1 - least_rating_gain);
+  if (options.progress) options.progress(1);
+  return tuning;
+}
+
+}  // namespace cairn::query
