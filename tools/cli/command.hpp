@@ -84,6 +84,7 @@ std::vector<Command> upkeep_commands();
 std::vector<Command> list_commands();
 std::vector<Command> predict_commands();
 std::vector<Command> precompute_commands();
+std::vector<Command> accuracy_commands();
 std::vector<Command> trace_commands();
 
 }  // namespace cairn::cli

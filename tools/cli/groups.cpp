@@ -134,6 +134,18 @@ Rule rule_of(const Arguments& arguments) {
   return rule;
 }
 
+std::string flags_of(const Rule& rule) {
+  std::string flags;
+  for (const auto& option : options::rule_options()) {
+    const std::string text = option.text(rule);
+    if (text.empty()) continue;
+    flags += option.value_name.empty()
+                 ? fmt::format(" --{}{}", text == "true" ? "" : "no-", option.name)
+                 : fmt::format(" {} {}", dashed(option.name), text);
+  }
+  return flags.empty() ? "(default)" : flags.substr(1);
+}
+
 Parameters list_parameters() {
   return join({parameters_of(options::list_options()), rule_parameters()});
 }

@@ -28,6 +28,8 @@ FileFormat format_of(const Arguments& arguments);
 
 Parameters rule_parameters();
 Rule rule_of(const Arguments& arguments);
+/// What to type for a rule; "(default)" if that is nothing.
+std::string flags_of(const Rule& rule);
 
 /// Includes the rule's.
 Parameters list_parameters();

@@ -30,6 +30,12 @@ std::size_t parse_count(std::string_view text, std::size_t least) {
                            std::numeric_limits<std::uint32_t>::max()));
 }
 
+double parse_number(std::string_view text) {
+  const auto number = read_all_of<double>(text);
+  if (number && std::isfinite(*number)) return *number;
+  refuse(text, "a number");
+}
+
 double parse_non_negative(std::string_view text) {
   const auto number = read_all_of<double>(text);
   if (number && std::isfinite(*number) && *number >= 0) return *number;

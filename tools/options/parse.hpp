@@ -8,6 +8,7 @@
 namespace cairn::options {
 
 std::size_t parse_count(std::string_view text, std::size_t least = 0);
+double parse_number(std::string_view text);
 double parse_non_negative(std::string_view text);
 bool parse_flag(std::string_view text);
 

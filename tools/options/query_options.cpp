@@ -2,8 +2,11 @@
 
 #include "tools/options/parse.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -16,6 +19,7 @@ using Choice = std::pair<std::string_view, Enum>;
 constexpr auto presets = std::to_array<Choice<Preset>>({
     {"standard", Preset::standard},
     {"textbook", Preset::textbook},
+    {"untuned", Preset::untuned},
 });
 constexpr auto methods = std::to_array<Choice<Method>>({
     {"user", Method::user},
@@ -68,51 +72,83 @@ auto choose(const auto& choices, std::string_view text) {
   refuse(text, names_of(choices));
 }
 
+template <auto field>
+std::string value_text(const Rule& rule) {
+  if (rule.*field == Rule().*field) return {};
+  if constexpr (std::is_same_v<decltype(field), bool Rule::*>) {
+    return fmt::to_string(rule.*field);
+  } else {
+    return fmt::to_string(*(rule.*field));
+  }
+}
+
+template <auto field, const auto& choices>
+Option<Rule> choice(std::string_view name, std::string_view help) {
+  return {name, names_of(choices), help,
+          [](Rule& rule, std::string_view text) { rule.*field = choose(choices, text); },
+          [](const Rule& rule) -> std::string {
+            for (const auto& [text, value] : choices) {
+              if (rule.*field == value && Rule().*field != value) return std::string(text);
+            }
+            return {};
+          }};
+}
+
+template <auto field, std::size_t least = 1>
+Option<Rule> count(std::string_view name, std::string_view help) {
+  return {name, "N", help,
+          [](Rule& rule, std::string_view text) { rule.*field = parse_count(text, least); },
+          value_text<field>};
+}
+
+template <auto field, auto parse = parse_non_negative>
+Option<Rule> number(std::string_view name, std::string_view help, std::string value_name = "X") {
+  return {name, std::move(value_name), help,
+          [](Rule& rule, std::string_view text) { rule.*field = parse(text); }, value_text<field>};
+}
+
+template <auto field>
+Option<Rule> flag(std::string_view name, std::string_view help) {
+  return {name, "", help, [](Rule& rule, std::string_view text) { rule.*field = parse_flag(text); },
+          value_text<field>};
+}
+
 }  // namespace
 
 std::span<const Option<Rule>> rule_options() {
   static const std::vector<Option<Rule>> options = {
-      {"preset", names_of(presets), "The rule that the other options adjust",
-       [](Rule& rule, std::string_view text) { rule.preset = choose(presets, text); }},
-      {"method", names_of(methods), "Where the peers come from",
-       [](Rule& rule, std::string_view text) { rule.method = choose(methods, text); }},
-      {"similarity", names_of(similarities), "How users or items are compared",
-       [](Rule& rule, std::string_view text) { rule.similarity = choose(similarities, text); }},
-      {"k", "N", "How many peers to use",
-       [](Rule& rule, std::string_view text) { rule.k = parse_count(text, 1); }},
-      {"center", names_of(centers), "What is taken off the peers' ratings before averaging",
-       [](Rule& rule, std::string_view text) { rule.center = choose(centers, text); }},
-      {"idf", "", "Weight each item by log(users / its raters)",
-       [](Rule& rule, std::string_view text) { rule.idf = parse_flag(text); }},
-      {"shrink", "X", "Multiply similarity by common / (common + X)",
-       [](Rule& rule, std::string_view text) { rule.shrink = parse_non_negative(text); }},
-      {"amplify", "X", "Raise similarity to the power X, keeping its sign",
-       [](Rule& rule, std::string_view text) { rule.amplify = parse_non_negative(text); }},
-      {"significance", "X", "Multiply similarity by min(common, X) / X",
-       [](Rule& rule, std::string_view text) { rule.significance = parse_non_negative(text); }},
-      {"negative", "", "Keep peers whose similarity is zero or less",
-       [](Rule& rule, std::string_view text) { rule.negative = parse_flag(text); }},
-      {"vote", "", "Estimate the value that has the most similarity behind it",
-       [](Rule& rule, std::string_view text) { rule.vote = parse_flag(text); }},
-      {"clip", "", "Hold estimates within the scale",
-       [](Rule& rule, std::string_view text) { rule.clip = parse_flag(text); }},
-      {"blend", "X", "For unified: the item-based share, from 0 to 1",
-       [](Rule& rule, std::string_view text) { rule.blend = parse_non_negative(text); }},
-      {"dimensions", "N", "For svd, pca and mf: how many to keep",
-       [](Rule& rule, std::string_view text) { rule.dimensions = parse_count(text, 1); }},
-      {"fill", names_of(fills), "For svd and pca: gaps take the user's mean or the item's",
-       [](Rule& rule, std::string_view text) { rule.fill = choose(fills, text); }},
-      {"reduce", names_of(reductions),
-       "For svd and pca: compress items to find user peers, or the reverse",
-       [](Rule& rule, std::string_view text) { rule.reduce = choose(reductions, text); }},
-      {"covariance", names_of(entries), "For pca: the entries that covariances are taken over",
-       [](Rule& rule, std::string_view text) { rule.covariance = choose(entries, text); }},
-      {"project", names_of(entries), "For svd and pca: the entries that are projected",
-       [](Rule& rule, std::string_view text) { rule.project = choose(entries, text); }},
-      {"explain", "", "Give each result's largest contributions",
-       [](Rule& rule, std::string_view text) { rule.explain = parse_flag(text); }},
-      {"name-users", "", "Let explanations name other users",
-       [](Rule& rule, std::string_view text) { rule.name_users = parse_flag(text); }},
+      choice<&Rule::preset, presets>("preset", "The rule that the other options adjust"),
+      choice<&Rule::method, methods>("method", "Where the peers come from"),
+      choice<&Rule::similarity, similarities>("similarity", "How users or items are compared"),
+      count<&Rule::k>("k", "How many peers to use"),
+      choice<&Rule::center, centers>("center",
+                                     "What is taken off the peers' ratings before averaging"),
+      flag<&Rule::idf>("idf", "Weight each item by log(users / its raters)"),
+      number<&Rule::shrink>("shrink", "Multiply similarity by common / (common + X)"),
+      number<&Rule::amplify>("amplify", "Raise similarity to the power X, keeping its sign"),
+      number<&Rule::significance>("significance", "Multiply similarity by min(common, X) / X"),
+      flag<&Rule::negative>("negative", "Keep peers whose similarity is zero or less"),
+      flag<&Rule::vote>("vote", "Estimate the value that has the most similarity behind it"),
+      flag<&Rule::clip>("clip", "Hold estimates within the scale"),
+      number<&Rule::blend>("blend", "For unified: the item-based share, from 0 to 1"),
+      number<&Rule::damping>("damping", "Add X to the peers' total weight in a baseline estimate"),
+      number<&Rule::sharpness>("sharpness", "Weight a list's peers by similarity to the power X"),
+      number<&Rule::novelty, parse_number>("novelty",
+                                           "Divide a list's scores by (raters + 1) to the power X"),
+      count<&Rule::refit, 0>("refit", "Steps of fitting the peers' weights to the asker; 0 is off"),
+      number<&Rule::ridge>("ridge", "How hard refit holds the weights down"),
+      number<&Rule::half_life>(
+          "half-life", "Halve the weight of the asker's ratings for each DAYS of age", "DAYS"),
+      count<&Rule::dimensions>("dimensions", "For svd, pca and mf: how many to keep"),
+      choice<&Rule::fill, fills>("fill",
+                                 "For svd and pca: gaps take the user's mean or the item's"),
+      choice<&Rule::reduce, reductions>(
+          "reduce", "For svd and pca: compress items to find user peers, or the reverse"),
+      choice<&Rule::covariance, entries>("covariance",
+                                         "For pca: the entries that covariances are taken over"),
+      choice<&Rule::project, entries>("project", "For svd and pca: the entries that are projected"),
+      flag<&Rule::explain>("explain", "Give each result's largest contributions"),
+      flag<&Rule::name_users>("name-users", "Let explanations name other users"),
   };
   return options;
 }

@@ -16,6 +16,8 @@ struct Option {
   std::string_view help;
   /// Throws invalid_input if the text is not a value of this option.
   void (*set)(Settings& settings, std::string_view text);
+  /// The text that `set` reads, or none if the option is unset. Every option of a Rule has it.
+  std::string (*text)(const Settings& settings) = nullptr;
 };
 
 /// Options of every query.

@@ -1,0 +1,151 @@
+#include "tools/cli/accuracy_results.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/groups.hpp"
+#include "tools/options/parse.hpp"
+
+#include <fmt/format.h>
+
+namespace cairn::cli {
+namespace {
+
+using enum Parameter::Kind;
+
+double parse_share(std::string_view text) {
+  const double share = options::parse_number(text);
+  if (share <= 0 || share >= 1) options::refuse(text, "a share between 0 and 1, such as 0.2");
+  return share;
+}
+
+double parse_seconds(std::string_view text) {
+  const double seconds = options::parse_number(text);
+  if (seconds <= 0) options::refuse(text, "a number above 0");
+  return seconds;
+}
+
+Split split_of(const Arguments& arguments) {
+  arguments.allow_one_of({"--test", "--holdout", "--folds", "--leave-one-out", "--by-time"});
+  arguments.allow_one_of({"--test", "--by-time", "--seed"});
+  Split split;
+  arguments.read("--seed", [&](auto text) { split.seed = options::parse_count(text); });
+  arguments.read("--holdout", [&](auto text) { split.share = parse_share(text); });
+  arguments.read("--folds", [&](auto text) {
+    split.kind = Split::Kind::folds;
+    split.folds = options::parse_count(text, 2);
+  });
+  arguments.read("--by-time", [&](auto text) {
+    split.kind = Split::Kind::time;
+    split.share = parse_share(text);
+  });
+  if (arguments.flag("--leave-one-out")) split.kind = Split::Kind::leave_one_out;
+  if (arguments.has("--test")) split.kind = Split::Kind::given;
+  for (const Parameter& parameter : format_parameters()) {
+    if (arguments.has(parameter.name) && !arguments.has("--test"))
+      throw UsageError(parameter.name + " needs --test");
+  }
+  return split;
+}
+
+std::vector<Rating> read_test(const Arguments& arguments, const Scale& scale) {
+  std::vector<Rating> test;
+  const auto keep = [&](const Row& row) {
+    test.push_back({std::string(row.user), std::string(row.item), row.value, row.time});
+  };
+  read_ratings(arguments.text("--test"), keep, scale, format_of(arguments));
+  return test;
+}
+
+template <class Result>
+Result with_progress(std::string_view job, auto options, auto run) {
+  ProgressLine line(job);
+  options.progress = [&](double done) { line.show(done); };
+  return run(options);
+}
+
+void evaluate(const Arguments& arguments) {
+  EvaluationOptions options{.split = split_of(arguments), .rule = rule_of(arguments)};
+  arguments.read("-n", [&](auto text) { options.count = options::parse_count(text, 1); });
+  const Store store = open_store(arguments, OpenMode::read_only);
+  if (arguments.has("--test")) options.split.test = read_test(arguments, store.scale());
+
+  const auto evaluation = with_progress<Evaluation>(
+      "evaluating", std::move(options), [&](const auto& all) { return store.evaluate(all); });
+  print_evaluation(style_of(arguments), evaluation);
+  note(fmt::format("learned from {} ratings; tested on {}, and on the lists of {} users",
+                   evaluation.training_ratings, evaluation.test_ratings, evaluation.test_users));
+  for (const std::string& text : evaluation.notes) note(text);
+}
+
+std::string_view verdict_on(const Tuning& tuning, bool save) {
+  if (!tuning.lists.improved && !tuning.ratings.improved)
+    return "nothing clearly beat the current settings, so nothing was saved";
+  if (!save) return "found better settings; a dry run saves nothing";
+  if (!tuning.ratings.improved) return "saved the settings for lists";
+  return tuning.lists.improved ? "saved the settings for lists and for ratings"
+                               : "saved the settings for ratings";
+}
+
+void search(const Arguments& arguments) {
+  TuneOptions options{.save = !arguments.flag("--dry-run")};
+  arguments.read("--seconds", [&](auto text) {
+    options.budget = std::chrono::duration<double>(parse_seconds(text));
+  });
+  arguments.read("--seed", [&](auto text) { options.seed = options::parse_count(text); });
+  arguments.read("-n", [&](auto text) { options.count = options::parse_count(text, 1); });
+  Store store = open_store(arguments, options.save ? OpenMode::must_exist : OpenMode::read_only);
+
+  const auto tuning =
+      with_progress<Tuning>("tuning", options, [&](const auto& all) { return store.tune(all); });
+  print_tuning(style_of(arguments), tuning, options.save);
+  note(verdict_on(tuning, options.save));
+}
+
+Parameters shared_parameters() {
+  return {
+      {"--seed", "Decides a random split (default 1)", optional, "N"},
+      {"-n", "The length of the lists (default 10)", optional, "N"},
+  };
+}
+
+Parameters search_parameters() {
+  const Parameters own = {
+      {"--seconds", "The time budget (default 60)", optional, "X"},
+      {"--dry-run", "Search, but save nothing", flag},
+  };
+  return join({own, shared_parameters()});
+}
+
+void tune(const Arguments& arguments) {
+  for (const Parameter& parameter : search_parameters())
+    arguments.allow_one_of({"--show", "--reset", parameter.name});
+  const bool reset = arguments.flag("--reset");
+  if (!reset && !arguments.flag("--show")) return search(arguments);
+  Store store = open_store(arguments, reset ? OpenMode::must_exist : OpenMode::read_only);
+  if (reset) store.save_settings({});
+  print_settings(style_of(arguments), store.settings());
+}
+
+}  // namespace
+
+std::vector<Command> accuracy_commands() {
+  const Parameters splits = {
+      {"--test", "Test on the ratings of a file", optional, "FILE"},
+      {"--holdout", "Test on a random share (the default, with 0.2)", optional, "SHARE"},
+      {"--folds", "Test on each of K random parts in turn", optional, "K"},
+      {"--leave-one-out", "Test on one random rating of each user", flag},
+      {"--by-time", "Test on the latest share", optional, "SHARE"},
+  };
+  const Parameters saved = {
+      {"--show", "Print the saved settings", flag},
+      {"--reset", "Clear the saved settings", flag},
+  };
+  return {
+      {"evaluate", "Measure accuracy on withheld ratings",
+       join({store_parameters(), splits, shared_parameters(), format_parameters(),
+             rule_parameters()}),
+       evaluate},
+      {"tune", "Search for better settings, and save them",
+       join({store_parameters(), search_parameters(), saved}), tune},
+  };
+}
+
+}  // namespace cairn::cli
