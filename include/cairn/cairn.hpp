@@ -1,4 +1,5 @@
 #pragma once
 
 #include <cairn/files.hpp>
+#include <cairn/report.hpp>
 #include <cairn/store.hpp>

@@ -1,6 +1,7 @@
 #include "tools/cli/accuracy_results.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
+#include "tools/cli/report_file.hpp"
 #include "tools/options/parse.hpp"
 
 #include <fmt/format.h>
@@ -50,8 +51,29 @@ std::vector<Rating> read_test(const Arguments& arguments, const Scale& scale) {
   const auto keep = [&](const Row& row) {
     test.push_back({std::string(row.user), std::string(row.item), row.value, row.time});
   };
-  read_ratings(arguments.text("--test"), keep, scale, format_of(arguments));
+  note(describe(read_ratings(arguments.text("--test"), keep, scale, format_of(arguments))));
   return test;
+}
+
+std::string words_for(const Split& split, const Arguments& arguments) {
+  switch (split.kind) {
+    case Split::Kind::holdout:
+      return fmt::format("a random {:g}% (seed {})", 100 * split.share, split.seed);
+    case Split::Kind::folds:
+      return fmt::format("{} folds (seed {})", split.folds, split.seed);
+    case Split::Kind::leave_one_out:
+      return fmt::format("one rating of each user (seed {})", split.seed);
+    case Split::Kind::time:
+      return fmt::format("the latest {:g}%", 100 * split.share);
+    case Split::Kind::given:
+      break;
+  }
+  return arguments.text("--test");
+}
+
+std::optional<ReportFile> report_of(const Arguments& arguments) {
+  if (!arguments.has("--report")) return {};
+  return ReportFile(arguments.text("--report"));
 }
 
 template <class Result>
@@ -66,6 +88,12 @@ void evaluate(const Arguments& arguments) {
   arguments.read("-n", [&](auto text) { options.count = options::parse_count(text, 1); });
   const Store store = open_store(arguments, OpenMode::read_only);
   if (arguments.has("--test")) options.split.test = read_test(arguments, store.scale());
+  const auto report = report_of(arguments);
+  options.sweep_k = report.has_value();
+  const ReportOptions page{.title = "Accuracy of " + arguments.text("STORE"),
+                           .subtitle = fmt::format("Tested on {}, with lists of {}. Rule: {}",
+                                                   words_for(options.split, arguments),
+                                                   options.count, flags_of(options.rule))};
 
   const auto evaluation = with_progress<Evaluation>(
       "evaluating", std::move(options), [&](const auto& all) { return store.evaluate(all); });
@@ -73,15 +101,17 @@ void evaluate(const Arguments& arguments) {
   note(fmt::format("learned from {} ratings; tested on {}, and on the lists of {} users",
                    evaluation.training_ratings, evaluation.test_ratings, evaluation.test_users));
   for (const std::string& text : evaluation.notes) note(text);
+  if (report) report->write(html_report(evaluation, page));
 }
 
-std::string_view verdict_on(const Tuning& tuning, bool save) {
+std::string verdict_on(const Tuning& tuning, bool save) {
   if (!tuning.lists.improved && !tuning.ratings.improved)
     return "nothing clearly beat the current settings, so nothing was saved";
-  if (!save) return "found better settings; a dry run saves nothing";
-  if (!tuning.ratings.improved) return "saved the settings for lists";
-  return tuning.lists.improved ? "saved the settings for lists and for ratings"
-                               : "saved the settings for ratings";
+  const std::string_view winners = !tuning.ratings.improved ? "lists"
+                                   : !tuning.lists.improved ? "ratings"
+                                                            : "lists and for ratings";
+  return save ? fmt::format("saved better settings for {}", winners)
+              : fmt::format("found better settings for {}; a dry run saves nothing", winners);
 }
 
 void search(const Arguments& arguments) {
@@ -92,17 +122,27 @@ void search(const Arguments& arguments) {
   arguments.read("--seed", [&](auto text) { options.seed = options::parse_count(text); });
   arguments.read("-n", [&](auto text) { options.count = options::parse_count(text, 1); });
   Store store = open_store(arguments, options.save ? OpenMode::must_exist : OpenMode::read_only);
+  const auto report = report_of(arguments);
+  options.sweep_k = report.has_value();
 
   const auto tuning =
       with_progress<Tuning>("tuning", options, [&](const auto& all) { return store.tune(all); });
   print_tuning(style_of(arguments), tuning, options.save);
-  note(verdict_on(tuning, options.save));
+  const std::string verdict = verdict_on(tuning, options.save);
+  note(verdict);
+  if (!report) return;
+  report->write(
+      html_report(tuning, {.title = "Tuning of " + arguments.text("STORE"),
+                           .subtitle = fmt::format("With {:g} s and lists of {}: {}.",
+                                                   options.budget.count(), options.count, verdict),
+                           .describe = flags_of}));
 }
 
 Parameters shared_parameters() {
   return {
       {"--seed", "Decides a random split (default 1)", optional, "N"},
       {"-n", "The length of the lists (default 10)", optional, "N"},
+      {"--report", "Also write an HTML page with tables and charts", optional, "FILE"},
   };
 }
 
