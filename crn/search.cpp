@@ -129,7 +129,7 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
   if (measure.idf) {
     const double cases = net.totals().known[target.side];
     for (Activation& activation : activations_) {
-      activation.weight = std::log(cases / static_cast<double>(activation.arcs->size()));
+      activation.weight *= std::log(cases / static_cast<double>(activation.arcs->size()));
     }
   }
   if (measure.similarity == Similarity::adjusted_cosine) {
@@ -146,6 +146,7 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
     }
     return true;
   }
+  if (!target.weights.empty()) return true;
   if (measure.idf && scale_->levels() <= 10) weight_unit_ = fix_weights(activations_);
   return measure.idf;
 }

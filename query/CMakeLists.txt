@@ -4,6 +4,6 @@ add_library(cairn_query OBJECT
   neighbors.cpp pairs.cpp peer_groups.cpp plan.cpp popularity.cpp ratings.cpp refit.cpp
   refusals.cpp scorers.cpp settings.cpp stats.cpp store.cpp store_evaluation.cpp trace.cpp
   transfer.cpp upkeep.cpp workspace.cpp
-  report/chart.cpp report/report.cpp)
+  recency.cpp report/chart.cpp report/report.cpp)
 cairn_target(cairn_query)
 target_link_libraries(cairn_query PUBLIC cairn_storage)

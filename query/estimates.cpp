@@ -125,7 +125,8 @@ std::optional<Estimate> Estimator::from_peers(const crn::TargetCase& partner, co
                    candidates.numbers);
   work.peers.resize(work.neighbors.size());
   std::ranges::transform(work.neighbors, work.peers.begin(), [&](const crn::Scored& peer) {
-    return Peer{peer.score, peer.number, candidates.levels[peer.position]};
+    return Peer{peer.score * partner.weight(peer.position), peer.number,
+                candidates.levels[peer.position]};
   });
   const auto value = combine(*net_, work, *plan_, own_, other, work.peers, parts);
   if (!value) return {};

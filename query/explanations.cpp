@@ -23,13 +23,15 @@ std::pair<double, double> centres(const crn::Net& net, Workspace& work, Number p
     return {formula.target_bias, work.search.baselines().of_item(net, peer)};
   }
   if (formula.similarity != Similarity::pearson_pairwise) return {formula.zero, formula.zero};
-  crn::Tally x;
-  crn::Tally y;
-  for (const Common& rating : common) {
-    x.add(rating.activation->x);
-    y.add(rating.y);
+  double weight = 0;
+  double x = 0;
+  double y = 0;
+  for (const auto& [lit, level] : common) {
+    weight += lit->weight;
+    x += lit->weight * lit->x;
+    y += lit->weight * level;
   }
-  return {x.mean(), y.mean()};
+  return {x / weight, y / weight};
 }
 
 std::vector<double> terms_of(const crn::Net& net, Workspace& work, const Plan& plan, Number peer,

@@ -2,6 +2,7 @@
 
 #include "crn/preference.hpp"
 #include "query/peer_groups.hpp"
+#include "query/recency.hpp"
 #include "query/scorers.hpp"
 
 namespace cairn::query {
@@ -23,8 +24,9 @@ class GroupSupport final : public Scorer {
     for (std::size_t i = 0; i < rated.size(); ++i) {
       const auto [owners, similarities] = plan.groups->of(rated.numbers[i]);
       if (owners.empty()) continue;
-      crn::scatter(owners, similarities.data(),
-                   static_cast<float>(preference.of(rated.levels[i]) / unit), sums);
+      crn::scatter(
+          owners, similarities.data(),
+          static_cast<float>(preference.of(rated.levels[i]) * work.target.weight(i) / unit), sums);
     }
     crn::damp_sums(net, candidates(), work.sums, {.factor = unit}, work.support);
     return std::span(work.support);
@@ -39,7 +41,7 @@ class GroupSupport final : public Scorer {
       if (found == owners.end() || *found != candidate) continue;
       parts.push_back({candidates(), rated.numbers[i],
                        similarities[static_cast<std::size_t>(found - owners.begin())] *
-                           preference.of(rated.levels[i])});
+                           preference.of(rated.levels[i]) * work.target.weight(i)});
     }
   }
 };
@@ -61,6 +63,7 @@ class GroupEstimates final : public Scorer {
     work.scores.resize(hands_.size());
     for (Number candidate = 0; candidate < hands_.size(); ++candidate) {
       cut(hands_[candidate]);
+      fade(hands_[candidate]);
       work.scores[candidate] = estimate(candidate, nullptr);
     }
     return std::span(work.scores);
@@ -95,6 +98,16 @@ class GroupEstimates final : public Scorer {
     hand.resize(plan.peers.k);
   }
 
+  // Age changes what a peer counts for, not who the peers are.
+  void fade(std::vector<Peer>& hand) const {
+    if (work.target.weights.empty()) return;
+    const auto& rated = work.target.arcs.numbers;
+    for (Peer& peer : hand) {
+      const auto arc = std::ranges::lower_bound(rated, peer.number) - rated.begin();
+      peer.similarity *= work.target.weight(static_cast<std::size_t>(arc));
+    }
+  }
+
   double estimate(Number candidate, Contributions* parts) {
     if (hands_[candidate].empty() || net.tally(candidates(), candidate).count == 0)
       return crn::excluded;
@@ -110,6 +123,7 @@ class GroupEstimates final : public Scorer {
 }  // namespace
 
 std::unique_ptr<Scorer> make_group_scorer(const crn::Net& net, Workspace& work, const Plan& plan) {
+  weigh_by_age(net, plan, work.target);
   if (plan.by_estimate) return std::make_unique<GroupEstimates>(net, work, plan);
   return std::make_unique<GroupSupport>(net, work, plan);
 }

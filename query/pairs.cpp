@@ -2,6 +2,7 @@
 
 #include "query/batches.hpp"
 #include "query/explanations.hpp"
+#include "query/recency.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -11,6 +12,7 @@ namespace {
 // Adds one plan's share to an estimate, and to the contributions behind it.
 void add_share(const crn::Net& net, Workspace& work, const Plan& plan, Estimator& estimator,
                Estimate& total, Contributions* reasons) {
+  weigh_by_age(net, plan, work.partner);
   Contributions parts;
   const Estimate share = estimator.estimate(work.partner, reasons != nullptr ? &parts : nullptr);
   total.value += plan.share * share.value;

@@ -21,6 +21,7 @@ void refuse_out_of_range(const Rule& rule) {
   refuse_if(outside(rule.novelty, -1, 1), "novelty must be from -1 to 1");
   refuse_if(rule.refit > std::size_t{100}, "refit takes at most 100 steps");
   refuse_if(outside(rule.ridge, 1e-3, 1e9), "ridge must be from 0.001 to 1e9");
+  refuse_if(outside(rule.half_life, 1e-6, 1e9), "half-life must be from 0.000001 to 1e9 days");
   refuse_if(outside(rule.blend, 0, 1), "blend must be from 0 to 1");
   refuse_if(rule.dimensions && (*rule.dimensions < 1 || *rule.dimensions > 512),
             "dimensions must be from 1 to 512");
@@ -44,6 +45,19 @@ void refuse_latent_options(const Rule& rule, Method method, Question question) {
                              rule.negative == true;
   refuse_if(method == Method::mf && question.kind != Kind::neighbors && chooses_peers,
             "mf estimates from its factors, not from peers, so the options for peers do not apply");
+}
+
+void refuse_half_life(const Plan& plan, Question question) {
+  using enum Similarity;
+  const Similarity similarity = plan.peers.measure.similarity;
+  refuse_if(question.about == Side::items,
+            "half-life weights the asking user's ratings, and this question is about an item");
+  refuse_if(plan.latent.has_value(),
+            "svd, pca and mf count every rating alike, so take no half-life");
+  refuse_if(
+      plan.peers.side == Side::users &&
+          (similarity == cosine_full || similarity == jaccard || similarity == msd),
+      "between users, half-life weights only agreement, pearson, pearson-pairwise and cosine");
 }
 
 }  // namespace
@@ -91,6 +105,7 @@ void refuse_senseless(const Rule& rule, const Plan& plan, Question question) {
   refuse_if(
       !by_live_support && (rule.sharpness || rule.novelty || plan.refit > 0),
       "sharpness, novelty and refit shape only a list that is ranked by the support of live peers");
+  if (rule.half_life) refuse_half_life(plan, question);
   refuse_if(rule.ridge && plan.refit == 0, "ridge applies only with refit");
   refuse_if(rule.damping && (!plan.by_estimate || plan.center != Center::baseline || plan.vote ||
                              plan.factorises()),

@@ -1,5 +1,6 @@
 #include "query/workspace.hpp"
 
+#include "query/recency.hpp"
 #include "storage/checks.hpp"
 
 #include <deque>
@@ -39,6 +40,7 @@ std::map<std::string_view, Level> profile_levels(const Scale& scale, const Profi
 }
 
 void Workspace::compare(const crn::Net& net, const Plan& plan) {
+  weigh_by_age(net, plan, target);
   if (!plan.latent) return search.run(net, target, plan.peers.measure);
   search.adopt(net, target, plan.peers.measure.modifiers,
                [&](std::span<double> cosines) { plan.model->compare(net, target, cosines); });

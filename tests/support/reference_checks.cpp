@@ -124,7 +124,8 @@ Blend turned_blend(Rule rule) {
 
 void check_neighbors(const Store& store, const Matrix& matrix, Target target,
                      const ListOptions& options) {
-  check_peers(store.neighbors(target, options), matrix, matrix.subject(target),
+  check_peers(store.neighbors(target, options), matrix,
+              matrix.subject(target, options.rule.half_life),
               reference::list_blend(options.rule).either(), options.count);
 }
 
@@ -137,7 +138,7 @@ void check_similar(const Store& store, const Matrix& matrix, const std::string& 
 void check_estimates(const Store& store, const Matrix& matrix, Target target,
                      const std::vector<std::string>& items, const Rule& rule) {
   const Blend blend = reference::rating_blend(rule);
-  const Subject subject = matrix.subject(target);
+  const Subject subject = matrix.subject(target, rule.half_life);
   const reference::Estimates estimates(matrix, subject, blend);
   for (const std::string& item : items) {
     CAPTURE(item);
@@ -151,8 +152,9 @@ void check_estimates(const Store& store, const Matrix& matrix, Target target,
 
 void check_list(const Store& store, const Matrix& matrix, Target target,
                 const ListOptions& options) {
-  check_scores(store.recommend(target, options), &Pick::item, matrix, matrix.subject(target),
-               reference::list_blend(options.rule), options.count, [&](std::size_t k) {
+  check_scores(store.recommend(target, options), &Pick::item, matrix,
+               matrix.subject(target, options.rule.half_life), reference::list_blend(options.rule),
+               options.count, [&](std::size_t k) {
                  return store.neighbors(target, peers_of(options.rule, Method::user, k));
                });
 }

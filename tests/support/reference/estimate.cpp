@@ -44,6 +44,7 @@ Answer from_peers(const Matrix& matrix, const Subject& user, const Answers& simi
       peers.insert(peers.end(), *peer);
   }
   const bool settled = keep_nearest(peers, method);
+  for (auto& [id, peer] : peers) peer.value *= item.weight(id);
   if (std::ranges::all_of(peers, [](const auto& peer) { return peer.second.value == 0; }))
     return {};
   return {method.vote ? elected(peers, item) : averaged(matrix, user, peers, item, method),

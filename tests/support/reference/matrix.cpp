@@ -1,6 +1,8 @@
 #include "tests/support/reference/matrix.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 namespace cairn::test::reference {
@@ -18,6 +20,7 @@ Matrix::Matrix(Scale scale, std::span<const Rating> ratings) : scale_(std::move(
     const double value = rounded(rating.value);
     rows[rating.user][rating.item] = value;
     columns[rating.item][rating.user] = value;
+    if (rating.time) (*days_)[rating.user][rating.item] = static_cast<double>(*rating.time) / 86400;
     sum += value;
   }
   unknown_.mean = sum / static_cast<double>(ratings.size());
@@ -44,8 +47,16 @@ const Subject& Matrix::item(const std::string& id) const {
   return found == items().end() ? unknown_ : found->second;
 }
 
-Subject Matrix::subject(Target target) const {
-  if (target.profile() == nullptr) return transposed().item(std::string(target.user()));
+Subject Matrix::subject(Target target, std::optional<double> half_life) const {
+  if (target.profile() == nullptr) {
+    Subject user = transposed().item(std::string(target.user()));
+    if (!half_life || !days_->contains(user.id)) return user;
+    const Row& days = days_->at(user.id);
+    const double newest = std::ranges::max(days | std::views::values);
+    for (const auto& [item, day] : days)
+      user.weights[item] = std::pow(0.5, (newest - day) / *half_life);
+    return user;
+  }
   Row row;
   for (const auto& [item, value] : *target.profile())
     row[item] = rounded(value.value_or(scale_.high()));

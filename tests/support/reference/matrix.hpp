@@ -20,6 +20,11 @@ struct Subject {
   double mean = 0;  ///< With no ratings, the global mean.
   double deviation = 0;
   double bias = 0;
+  Row weights = {};  ///< Under a half-life, of the ratings that have a time.
+
+  [[nodiscard]] double weight(const std::string& partner) const {
+    return weights.contains(partner) ? weights.at(partner) : 1;
+  }
 };
 using Subjects = std::map<std::string, Subject>;
 
@@ -38,7 +43,7 @@ class Matrix {
   [[nodiscard]] const Subjects& items() const { return *items_; }
   /// An unknown one has no ratings.
   [[nodiscard]] const Subject& item(const std::string& id) const;
-  [[nodiscard]] Subject subject(Target target) const;
+  [[nodiscard]] Subject subject(Target target, std::optional<double> half_life = {}) const;
 
   [[nodiscard]] double baseline(const Subject& user, const Subject& item) const {
     return unknown_.mean + user.bias + item.bias;
@@ -54,6 +59,8 @@ class Matrix {
   bool transposed_ = false;
   Subject unknown_;
   std::shared_ptr<const Subjects> users_, items_;
+  std::shared_ptr<std::map<std::string, Row>> days_ =
+      std::make_shared<std::map<std::string, Row>>();
 };
 
 }  // namespace cairn::test::reference

@@ -38,7 +38,8 @@ Answers item_offers(const Matrix& matrix, const Subject& subject, const Method& 
     Answer score{.settled = keep_nearest(peers, method)};
     for (const auto& [item, similarity] : peers) {
       if (subject.row.contains(item))
-        score.value += similarity.value * matrix.preference(subject.row.at(item));
+        score.value +=
+            similarity.value * subject.weight(item) * matrix.preference(subject.row.at(item));
     }
     if (score.value > 0 || !score.settled) scores[id] = score;
   }

@@ -31,8 +31,9 @@ class Overlap {
       case Similarity::pearson:
         return cosine([](const Subject& user, const Subject&) { return user.mean; });
       case Similarity::pearson_pairwise: {
-        const double x = sum([](const Shared& both) { return both.x; }) / common();
-        const double y = sum([](const Shared& both) { return both.y; }) / common();
+        const double total = sum([&](const Shared& both) { return recency(both); });
+        const double x = sum([&](const Shared& both) { return recency(both) * both.x; }) / total;
+        const double y = sum([&](const Shared& both) { return recency(both) * both.y; }) / total;
         return cosine(
             [&](const Subject& user, const Subject&) { return &user == target_ ? x : y; });
       }
@@ -58,6 +59,7 @@ class Overlap {
 
  private:
   [[nodiscard]] double common() const { return static_cast<double>(shared_.size()); }
+  [[nodiscard]] double recency(const Shared& both) const { return target_->weight(both.item->id); }
 
   template <class Term>
   [[nodiscard]] double sum(Term term) const {
@@ -79,6 +81,7 @@ class Overlap {
       double weight = method_->idf ? std::log(rarity(*both.item)) : 1;
       if (method_->idf_unit > 0)
         weight = std::round(weight / method_->idf_unit) * method_->idf_unit;
+      weight *= recency(both);
       const double x = both.x - center(*target_, *both.item);
       const double y = both.y - center(*other_, *both.item);
       xy += weight * x * y;
@@ -106,7 +109,9 @@ class Overlap {
     const double total = sum([&](const Shared& both) {
       const double distance =
           both.x == both.y ? 0 : std::abs(both.x - both.y) / (scale.high() - scale.low());
-      return distance > 0.5 ? 0 : (1 - distance) * std::sqrt(std::log(1 + rarity(*both.item)));
+      return distance > 0.5
+                 ? 0
+                 : (1 - distance) * recency(both) * std::sqrt(std::log(1 + rarity(*both.item)));
     });
     return total / std::sqrt(static_cast<double>(other_->row.size()) + 5);
   }
