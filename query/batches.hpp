@@ -27,10 +27,11 @@ void for_each_query(const crn::Net& net, const crn::Workers& workers, std::size_
 /// Makes list(view, workspace, number) for all of one side, and hands them over in id order.
 template <class Entry, class MakeList>
 void visit_all(const crn::Net& net, Side side, const crn::Workers& workers, MakeList make_list,
-               const ListVisitor<Entry>& visit) {
+               const ListVisitor<Entry>& visit, const std::function<bool(Number)>& skip = {}) {
   // Rounds are sized by what they hold, since a list may have ten entries or a million.
   constexpr std::size_t entries_per_round = 50'000;
-  const std::vector<Number> numbers = crn::known_in_id_order(net, side);
+  std::vector<Number> numbers = crn::known_in_id_order(net, side);
+  if (skip) std::erase_if(numbers, skip);
   std::vector<std::pair<std::string, std::vector<Entry>>> lists(workers.threads());
   for (std::size_t first = 0; first < numbers.size();) {
     lists.resize(std::min(lists.size(), numbers.size() - first));

@@ -12,8 +12,9 @@ struct Ingredient {
   Scores scores;
   double worth = 1;
 
-  Ingredient(const crn::Net& net, Workspace& work, const Plan& plan)
+  Ingredient(const crn::Net& net, Workspace& work, const Plan& plan, const Filter& filter)
       : scorer(make_scorer(net, work, plan)), scores(scorer->score()) {
+    if (filter.includes_rated()) return;
     std::visit(
         [&]<class T>(std::span<T> all) {
           for (const Number rated : work.target.arcs.numbers)
@@ -29,16 +30,20 @@ struct Ingredient {
 
 class Listing {
  public:
-  Listing(const crn::Net& net, Workspace& work, const Plans& plans)
-      : net_(&net), work_(&work), plans_(&plans), side_(opposite(work.target.side)) {}
+  Listing(const crn::Net& net, Workspace& work, const Plans& plans, const Filter& filter)
+      : net_(&net),
+        work_(&work),
+        plans_(&plans),
+        filter_(&filter),
+        side_(opposite(work.target.side)) {}
 
   std::vector<Pick> make(std::size_t count) {
+    const std::size_t depth = filter_->depth(count);
     work_->best.clear();
     if (work_->target.arcs.size() > 0) {
       std::visit(
-          [&](auto all) { crn::choose_best(*net_, side_, all, count, crn::excluded, work_->best); },
+          [&](auto all) { filter_->choose(*net_, side_, all, depth, crn::excluded, work_->best); },
           score());
-      crn::sort_best_first(*net_, side_, work_->best);
     }
     Lag lag;
     for (const Plan& plan : *plans_) lag = std::max(lag, plan.lag);
@@ -46,19 +51,21 @@ class Listing {
     picks.reserve(work_->best.size());
     for (const auto& [score, number, position] : work_->best) {
       picks.push_back({std::string(net_->name(side_, number)), score, Source::neighbors, lag});
-      if (plans_->front().explain) picks.back().because = explain(number, score);
+      if (plans_->front().explain && picks.size() > filter_->offset())
+        picks.back().because = explain(number, score);
     }
-    if (picks.size() < count) fill_from_popularity(count, lag, picks);
+    if (picks.size() < depth) fill_from_popularity(depth, lag, picks);
+    filter_->skip_offset(picks);
     return picks;
   }
 
  private:
   Scores score() {
-    ingredients_.emplace_back(*net_, *work_, plans_->front());
+    ingredients_.emplace_back(*net_, *work_, plans_->front(), *filter_);
     if (plans_->size() == 1) return ingredients_.front().scores;
     Workspace& second = *second_work_.emplace();
     second.target = work_->target;
-    ingredients_.emplace_back(*net_, second, plans_->back());
+    ingredients_.emplace_back(*net_, second, plans_->back(), *filter_);
     return plans_->front().by_estimate ? blend_estimates() : blend_support();
   }
 
@@ -111,7 +118,15 @@ class Listing {
       scorer.explain(candidate, ingredient.at(candidate), parts);
       add_reasons(*net_, scorer.work, scorer.plan, parts, ingredient.worth, reasons);
     }
+    filter_->conceal(reasons);
     return explanation(*net_, std::move(reasons), score);
+  }
+
+  [[nodiscard]] bool may_fill(Number number) const {
+    return (filter_->includes_rated() ||
+            !std::ranges::binary_search(work_->target.arcs.numbers, number)) &&
+           !std::ranges::binary_search(work_->best, number, {}, &crn::Scored::number) &&
+           filter_->admits(*net_, side_, number);
   }
 
   // Scores go on falling, so that sorting by score keeps the fallback last.
@@ -121,10 +136,7 @@ class Listing {
     for (std::size_t rank = 0; picks.size() < count; ++rank) {
       const crn::Scored* popular = work_->popularity[side_].at(*net_, side_, rank);
       if (popular == nullptr) return;
-      if (std::ranges::binary_search(work_->target.arcs.numbers, popular->number) ||
-          std::ranges::binary_search(work_->best, popular->number, {}, &crn::Scored::number)) {
-        continue;
-      }
+      if (!may_fill(popular->number)) continue;
       const double score = last > 0 ? last * popular->score : last - 1 + popular->score;
       picks.push_back(
           {std::string(net_->name(side_, popular->number)), score, Source::popular, lag});
@@ -135,6 +147,7 @@ class Listing {
   const crn::Net* net_;
   Workspace* work_;
   const Plans* plans_;
+  const Filter* filter_;
   Side side_;
   std::optional<Lease> second_work_;
   std::vector<Ingredient> ingredients_;
@@ -143,8 +156,8 @@ class Listing {
 }  // namespace
 
 std::vector<Pick> best_for(const crn::Net& net, Workspace& work, const Plans& plans,
-                           std::size_t count) {
-  return Listing(net, work, plans).make(count);
+                           std::size_t count, const Filter& filter) {
+  return Listing(net, work, plans, filter).make(count);
 }
 
 }  // namespace cairn::query

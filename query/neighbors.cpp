@@ -5,12 +5,21 @@
 namespace cairn::query {
 
 std::vector<Neighbor> neighbors(const crn::Net& net, Workspace& work, const Plan& plan,
-                                std::size_t count) {
+                                std::size_t count, const Filter& filter) {
   work.neighbors.clear();
   if (work.target.arcs.size() == 0) return {};
   const Side side = work.target.side;
-  work.find_neighbors(net, plan, std::min(count, plan.peers.k));
-  crn::sort_best_first(net, side, work.neighbors);
+  const std::size_t depth = std::min(filter.depth(count), plan.peers.k);
+  if (filter.admits_all()) {
+    work.find_neighbors(net, plan, depth);
+    crn::sort_best_first(net, side, work.neighbors);
+  } else {
+    work.compare(net, plan);
+    const auto similarities = work.search.similarities();
+    work.scores.assign(similarities.begin(), similarities.end());
+    filter.choose(net, side, std::span(work.scores), depth, plan.peers.floor, work.neighbors);
+  }
+  filter.skip_offset(work.neighbors);
   const auto common = work.search.common();
   std::vector<Neighbor> found;
   found.reserve(work.neighbors.size());
@@ -20,6 +29,7 @@ std::vector<Neighbor> neighbors(const crn::Net& net, Workspace& work, const Plan
     if (!plan.explain) continue;
     Contributions reasons;
     add_common_ratings(net, work, plan, number, similarity, reasons);
+    filter.conceal(reasons);
     found.back().because = explanation(net, std::move(reasons), similarity);
   }
   return found;

@@ -82,7 +82,8 @@ Trace Store::trace(Target target, const ListOptions& options) const {
   const query::Plan plan = query::make_plans(options.rule, {Kind::neighbors}).front();
   query::refuse_if(plan.latent.has_value(),
                    "a trace follows the net, and a latent model finds its peers without it");
-  return query::trace(parts_->net(), *Lease(), target, plan, options.count);
+  const auto net = parts_->net();
+  return query::trace(net, *Lease(), target, plan, options.count, {net, Side::users, options});
 }
 
 void Store::recommend_all(const ListOptions& options, const ListVisitor<Pick>& visit) const {

@@ -34,13 +34,19 @@ struct Store::Parts {
 
   // A list about the workspace's target, of either kind.
   template <Kind Of>
-  static auto list(const Net& net, Workspace& work, const Plans& plans,
-                   const ListOptions& options) {
+  static auto list(const Net& net, Workspace& work, const Plans& plans, std::size_t count,
+                   const query::Filter& filter) {
     if constexpr (Of == Kind::list) {
-      return query::best_for(net, work, plans, options.count);
+      return query::best_for(net, work, plans, count, filter);
     } else {
-      return query::neighbors(net, work, plans.front(), options.count);
+      return query::neighbors(net, work, plans.front(), count, filter);
     }
+  }
+
+  template <Kind Of>
+  static query::Filter filter(const storage::StoredNet& net, Side about,
+                              const ListOptions& options) {
+    return {net, Of == Kind::list ? opposite(about) : about, options};
   }
 
   template <Kind Of>
@@ -49,18 +55,20 @@ struct Store::Parts {
     const Plans ready = plans(view, options.rule, {Of, side});
     const Lease work;
     query::present(view, side, target, work->target);
-    return list<Of>(view, *work, ready, options);
+    return list<Of>(view, *work, ready, options.count, filter<Of>(view, side, options));
   }
 
   template <Kind Of, class Entry>
   void list_all(Side side, const ListOptions& options, const ListVisitor<Entry>& visit) {
     const auto whole = net();
     const Plans ready = plans(whole, options.rule, {Of, side});
+    const query::Filter admitted = filter<Of>(whole, side, options);
     const auto make_list = [&](const Net& view, Workspace& work, Number number) {
       work.target.load(view, side, number);
-      return list<Of>(view, work, ready, options);
+      return list<Of>(view, work, ready, options.count, admitted);
     };
-    query::visit_all(whole, side, engine.workers(), make_list, visit);
+    query::visit_all(whole, side, engine.workers(), make_list, visit,
+                     [&](Number number) { return admitted.hides(side, number); });
   }
 
   storage::Engine engine;

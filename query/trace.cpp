@@ -21,10 +21,10 @@ void add_terms(Trace::Terms& sums, const Trace::Terms& terms) {
 }  // namespace
 
 Trace trace(const crn::Net& net, Workspace& work, Target target, const Plan& plan,
-            std::size_t count) {
+            std::size_t count, const Filter& filter) {
   Trace trace;
   present(net, Side::users, target, work.target);
-  for (Neighbor& neighbor : neighbors(net, work, plan, count)) {
+  for (Neighbor& neighbor : neighbors(net, work, plan, count, filter)) {
     trace.cases.emplace_back().neighbor = std::move(neighbor);
   }
 

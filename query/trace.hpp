@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/filter.hpp"
 #include "query/plan.hpp"
 #include "query/workspace.hpp"
 
@@ -7,6 +8,6 @@ namespace cairn::query {
 
 /// Shows how the net finds the target's `count` neighbours.
 Trace trace(const crn::Net& net, Workspace& work, Target target, const Plan& plan,
-            std::size_t count);
+            std::size_t count, const Filter& filter);
 
 }  // namespace cairn::query

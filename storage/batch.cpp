@@ -36,6 +36,13 @@ Batch& Batch::merge_item(std::string_view from, std::string_view into) {
   return push(Action::merge_item, from, into);
 }
 
+Batch& Batch::describe(std::string_view item, std::string title, std::vector<std::string> tags) {
+  descriptions_.push_back({std::string(item), std::move(title), std::move(tags)});
+  return push(Action::describe, {}, item);
+}
+Batch& Batch::hide(std::string_view item) { return push(Action::hide, {}, item); }
+Batch& Batch::unhide(std::string_view item) { return push(Action::unhide, {}, item); }
+
 Batch& Batch::set_position(std::string_view source, Position position) {
   positions_.insert_or_assign(std::string(source), std::move(position));
   return *this;

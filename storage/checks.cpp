@@ -18,20 +18,34 @@ constexpr Number most_numbers = Number{1} << 31U;
 
 std::string_view noun(Side side) { return side == Side::users ? "user" : "item"; }
 
+void check_text(std::string_view what, std::string_view text) {
+  if (text.empty()) refuse(fmt::format("{} is empty", what));
+  if (text.size() > max_id_bytes) {
+    refuse(fmt::format("{} has {} bytes; the limit is {}", what, text.size(), max_id_bytes));
+  }
+  if (!is_utf8(text)) refuse(fmt::format("{} is not UTF-8", what));
+}
+
 }  // namespace
 
-void check_id(Side side, std::string_view id) {
+bool is_utf8(std::string_view text) {
   namespace utf = boost::locale::utf;
-  if (id.empty()) refuse(fmt::format("the {} id is empty", noun(side)));
-  if (id.size() > max_id_bytes) {
-    refuse(fmt::format("the {} id has {} bytes; the limit is {}", noun(side), id.size(),
-                       max_id_bytes));
-  }
-  for (const char* next = id.data(); next != id.data() + id.size();) {
-    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, id.data() + id.size()))) {
-      refuse(fmt::format("the {} id is not UTF-8", noun(side)));
+  for (const char* next = text.data(); next != text.data() + text.size();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.data() + text.size()))) {
+      return false;
     }
   }
+  return true;
+}
+
+void check_id(Side side, std::string_view id) {
+  check_text(side == Side::users ? "the user id" : "the item id", id);
+}
+
+void check_entry(const CatalogEntry& entry) {
+  check_id(Side::items, entry.item);
+  if (!entry.title.empty()) check_text("the title", entry.title);
+  for (const std::string& tag : entry.tags) check_text("a tag", tag);
 }
 
 Time checked_time(std::optional<Time> time) {

@@ -8,7 +8,9 @@
 /// What a rating must satisfy to be stored. Each throws ErrorKind::invalid_input with the cause.
 namespace cairn::storage {
 
+bool is_utf8(std::string_view text);
 void check_id(Side side, std::string_view id);
+void check_entry(const CatalogEntry& entry);
 /// The time to store, which is no_time for none.
 Time checked_time(std::optional<Time> time);
 void check_finite(double value);

@@ -245,8 +245,14 @@ void Snapshot::verify_checksums() const {
   }
 }
 
-void Snapshot::walk(Family family, std::string_view prefix, bool backwards,
-                    const Visitor& visit) const {
+bool Snapshot::holds(Family family, std::string_view prefix) const {
+  bool found = false;
+  walk(family, prefix, false, [&](std::string_view, std::string_view) { found = true; }, 1);
+  return found;
+}
+
+void Snapshot::walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit,
+                    std::size_t most) const {
   const std::string bound = after_prefix(prefix);
   const rocksdb::Slice bound_slice(bound);
   rocksdb::ReadOptions options;
@@ -263,7 +269,7 @@ void Snapshot::walk(Family family, std::string_view prefix, bool backwards,
     cursor->Seek(cursor->key().ToString() + '\0');
   };
   backwards ? cursor->SeekToLast() : cursor->Seek(prefix);
-  for (; cursor->Valid() && cursor->key().starts_with(prefix); advance()) {
+  for (; most-- > 0 && cursor->Valid() && cursor->key().starts_with(prefix); advance()) {
     visit(cursor->key().ToStringView(), cursor->value().ToStringView());
   }
   check(cursor->status(), "read the store");

@@ -125,13 +125,16 @@ class Snapshot {
   }
   /// Visits the keys that start with `prefix`, in order.
   void scan(Family family, std::string_view prefix, const Visitor& visit) const;
+  /// Whether any key starts with `prefix`.
+  [[nodiscard]] bool holds(Family family, std::string_view prefix) const;
   /// Visits all it can reach from either end, in no order, some perhaps twice. Returns if that is
   /// all.
   bool scan_around_damage(Family family, std::string_view prefix, const Visitor& visit) const;
   void verify_checksums() const;
 
  private:
-  void walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit) const;
+  void walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit,
+            std::size_t most = SIZE_MAX) const;
 
   std::shared_ptr<Database> database_;
   const rocksdb::Snapshot* snapshot_ = nullptr;

@@ -57,6 +57,15 @@ struct Entities {
   entities @0 :List(Entity);
 }
 
+struct Catalog {
+  struct Entry {
+    id @0 :Data;
+    title @1 :Data;
+    tags @2 :List(Data);
+  }
+  entries @0 :List(Entry);
+}
+
 struct Settings {
   # A rule's preset, then its options in a fixed order, NaN for one that is unset. Empty: none saved.
   lists @0 :List(Float64);

@@ -2,6 +2,7 @@
 
 #include "crn/net.hpp"
 #include "storage/database.hpp"
+#include "storage/item_sets.hpp"
 #include "storage/records.hpp"
 
 #include <cairn/evaluation.hpp>
@@ -30,6 +31,9 @@ struct State {
   Ledger ledger;
   /// Rises from each state to the next.
   std::uint64_t serial = crn::new_serial();
+  /// A commit that leaves them true hands these on to the next state.
+  std::shared_ptr<ItemSets> hidden = std::make_shared<ItemSets>();
+  std::shared_ptr<ItemSets> tagged = std::make_shared<ItemSets>();
 
  private:
   mutable std::once_flag settings_read_;

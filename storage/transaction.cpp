@@ -3,6 +3,7 @@
 #include "storage/checks.hpp"
 
 #include <chrono>
+#include <utility>
 
 namespace cairn::storage {
 namespace {
@@ -20,7 +21,8 @@ Transaction::Transaction(std::shared_ptr<Database> database, NodeCache& cache, W
       cache_(&cache),
       memory_(&memory),
       net_(cache),
-      ledger_(net_.state().ledger) {}
+      ledger_(net_.state().ledger),
+      catalog_(net_.state().snapshot) {}
 
 std::optional<Number> Transaction::find(Side side, std::string_view id) {
   IdMap& numbers = memory_->numbers[side];
@@ -143,7 +145,13 @@ bool Transaction::dissolve(Side side, std::string_view id, std::optional<std::st
   return had_ratings;
 }
 
-bool Transaction::apply(const Batch::Change& change, Time now) {
+bool Transaction::dissolve_item(std::string_view item, std::optional<std::string_view> into) {
+  const bool had_ratings = dissolve(Side::items, item, into);
+  return (into != item && catalog_.erase(item)) || had_ratings;
+}
+
+bool Transaction::apply(const Batch::Change& change, Time now,
+                        std::span<const CatalogEntry>& descriptions) {
   const Rating& rating = change.rating;
   switch (change.action) {
     case Batch::Action::rate:
@@ -158,19 +166,26 @@ bool Transaction::apply(const Batch::Change& change, Time now) {
     case Batch::Action::forget_user:
       return dissolve(Side::users, rating.user, {});
     case Batch::Action::forget_item:
-      return dissolve(Side::items, rating.item, {});
+      return dissolve_item(rating.item, {});
     case Batch::Action::merge_user:
       return dissolve(Side::users, rating.user, rating.item);
     case Batch::Action::merge_item:
+      return dissolve_item(rating.user, rating.item);
+    case Batch::Action::describe:
+      return catalog_.describe(std::exchange(descriptions, descriptions.subspan(1)).front());
+    case Batch::Action::hide:
+    case Batch::Action::unhide:
       break;
   }
-  return dissolve(Side::items, rating.user, rating.item);
+  return catalog_.set_hidden(rating.item, change.action == Batch::Action::hide);
 }
 
 std::size_t Transaction::apply(const Batch& batch) {
   const Time stamp = now();
   std::size_t effective = 0;
-  for (const Batch::Change& change : batch.changes()) effective += apply(change, stamp) ? 1U : 0U;
+  std::span descriptions(batch.descriptions());
+  for (const Batch::Change& change : batch.changes())
+    effective += apply(change, stamp, descriptions) ? 1U : 0U;
   for (const auto& [source, position] : batch.positions()) {
     check_position(source, position);
     positions_[source] = position;
@@ -223,7 +238,7 @@ std::vector<Naming> Transaction::namings(Side side, std::span<const Edit> edits)
 }
 
 void Transaction::commit(bool sync) {
-  if (edits_.empty() && positions_.empty()) return;
+  if (edits_.empty() && positions_.empty() && catalog_.empty()) return;
   const std::vector<Edit> edits = settled_edits();
   const Delta delta(edits);
   const crn::PerSide<std::vector<Naming>> named{namings(Side::users, edits),
@@ -235,12 +250,16 @@ void Transaction::commit(bool sync) {
   for (const auto& [source, position] : positions_) {
     records.add(Family::meta, Operation::put, keys::position(source), encode(position));
   }
+  catalog_.encode_into(records);
   delta.add_to(ledger_);
   encode_commit(records, ledger_);
   records.commit(sync);
 
   net_.release();
-  NodeCache::Update update(*cache_, std::make_shared<State>(database_, net_.scale(), ledger_));
+  auto state = std::make_shared<State>(database_, net_.scale(), ledger_);
+  if (!catalog_.touches(Shelf::hidden)) state->hidden = net_.state().hidden;
+  if (!catalog_.touches(Shelf::described)) state->tagged = net_.state().tagged;
+  NodeCache::Update update(*cache_, std::move(state));
   delta.patch(*cache_, update);
   for (const Side side : crn::both_sides) patch_namings(*cache_, update, side, named[side]);
   update.publish();

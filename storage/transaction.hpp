@@ -1,5 +1,6 @@
 #pragma once
 
+#include "storage/catalog.hpp"
 #include "storage/delta.hpp"
 #include "storage/id_map.hpp"
 #include "storage/stored_net.hpp"
@@ -33,7 +34,10 @@ class Transaction {
   bool rate(const Rating& rating, Time time, bool always_wins);
   void add(const Rating& rating);
   bool unrate(const Rating& rating);
-  bool apply(const Batch::Change& change, Time now);
+  /// Takes from the front of `descriptions` what the change needs.
+  bool apply(const Batch::Change& change, Time now, std::span<const CatalogEntry>& descriptions);
+  /// dissolve(), and the catalogue entry goes too.
+  bool dissolve_item(std::string_view item, std::optional<std::string_view> into);
   /// Takes every rating away from an id and, given `into`, hands them to that one.
   bool dissolve(Side side, std::string_view id, std::optional<std::string_view> into);
   std::vector<Number> partners(Side side, Number number);
@@ -48,6 +52,7 @@ class Transaction {
   WriterMemory* memory_;
   StoredNet net_;
   Ledger ledger_;
+  CatalogEdits catalog_;
   crn::PerSide<std::vector<std::string>> new_ids_;
   boost::unordered_flat_map<std::uint64_t, Edit> edits_;
   /// The edits by user and by item, kept only once something is forgotten or merged.

@@ -1,5 +1,6 @@
 #include "storage/verification.hpp"
 
+#include "storage/catalog.hpp"
 #include "storage/damage.hpp"
 
 #include <fmt/format.h>
@@ -29,6 +30,7 @@ class Verifier {
 
   Verification run() {
     attempt([&] { state_->snapshot.verify_checksums(); });
+    attempt([&] { read_catalog(state_->snapshot); });
     // Without every case, each comparison with them would only repeat the one fault.
     if (attempt([&] { check_cases(); })) {
       attempt([&] { check_arcs(); });

@@ -22,7 +22,7 @@ namespace cairn {
 
 inline constexpr std::size_t max_row_bytes = std::size_t{1} << 20U;
 
-enum class Column : std::uint8_t { skip, user, item, rating, time, event };
+enum class Column : std::uint8_t { skip, user, item, rating, time, event, title, tags };
 
 /// Reads a list such as "-,user,item,rating", where "-" skips a column.
 std::vector<Column> parse_columns(std::string_view text);
@@ -38,6 +38,8 @@ struct FileFormat {
   std::vector<Column> columns = {};  ///< By position. Any further columns are skipped.
   std::string separator = {};
   std::optional<bool> header = {};  ///< Whether the first row holds names.
+  /// A name that iconv knows, such as "latin1". It is never guessed: unset is UTF-8.
+  std::string encoding = {};
   /// The file is an event log: each row adds its rating column, or else 1, to a count.
   bool add = false;
   /// Multiplies that by the weight of the row's event, which must have one. Implies `add`.
@@ -75,6 +77,11 @@ FileSummary read_ratings(const std::filesystem::path& file, Bulk& bulk,
                          const std::optional<Scale>& scale = {}, const FileFormat& format = {});
 /// The user and item of each row, in order. Other columns are ignored.
 std::vector<Pair> read_pairs(const std::filesystem::path& file, const FileFormat& format = {});
+
+/// Adds a Batch::describe for each row of item, title and tags, which are split on "|". After a
+/// fault, `batch` keeps the rows that came before it.
+FileSummary read_catalog(const std::filesystem::path& file, Batch& batch,
+                         const FileFormat& format = {});
 
 struct ImportSummary {
   std::vector<FileSummary> files;

@@ -127,9 +127,23 @@ struct Rule {
 /// Whether the scores of a list under this rule are estimated ratings.
 bool ranks_by_estimate(const Rule& rule);
 
+/// Filters apply before the cut, and a result must pass them all.
 struct ListOptions {
   std::size_t count = 10;
   Rule rule = {};
+
+  /// Skips this many results, for paging.
+  std::size_t offset = 0;
+  /// Ids on the side that is listed. Unknown ones match nothing.
+  std::vector<std::string> exclude = {};
+  /// If set, even to no ids, nothing else is listed.
+  std::optional<std::vector<std::string>> only = {};
+  /// Only items with this tag. Refused for a list of users.
+  std::optional<std::string> tag = {};
+  /// Lets `recommend` list what the user has rated, and `audience` those who rated the item.
+  bool include_rated = false;
+  /// Only ids that it accepts, asked best first. The `_all` calls ask from many threads at once.
+  std::function<bool(std::string_view id)> where = {};
 };
 
 /// What answered: the neighbours, or a fallback because there were none or too few.

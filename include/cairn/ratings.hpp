@@ -43,6 +43,16 @@ struct Position {
   bool operator==(const Position&) const = default;
 };
 
+/// What the store knows of an item apart from its ratings, of which it need have none.
+struct CatalogEntry {
+  std::string item;
+  std::string title = {};  ///< Like each tag, UTF-8 of at most max_id_bytes.
+  std::vector<std::string> tags = {};
+  bool hidden = false;
+
+  bool operator==(const CatalogEntry&) const = default;
+};
+
 /// Changes that Store::write applies in order, all or none.
 class Batch {
  public:
@@ -54,7 +64,10 @@ class Batch {
     forget_user,
     forget_item,
     merge_user,
-    merge_item
+    merge_item,
+    describe,  ///< Takes the next of descriptions().
+    hide,
+    unhide
   };
   struct Change {
     Action action;
@@ -72,23 +85,32 @@ class Batch {
              std::optional<Time> time = {});
   Batch& unrate(std::string_view user, std::string_view item);
 
-  /// Removes every rating, and the id. Store::compact then clears it from the files.
+  /// Removes every rating, any catalogue entry, and the id. Store::compact then clears it from the
+  /// files.
   Batch& forget_user(std::string_view user);
   Batch& forget_item(std::string_view item);
   /// Moves every rating of `from` to `into`, which need not exist yet. Where both have one, that of
-  /// `from` counts as the later arrival; counts add up.
+  /// `from` counts as the later arrival; counts add up. The catalogue entry of `from` goes.
   Batch& merge_user(std::string_view from, std::string_view into);
   Batch& merge_item(std::string_view from, std::string_view into);
+
+  /// Replaces an item's title and tags. Whether it is hidden stays as it was.
+  Batch& describe(std::string_view item, std::string title, std::vector<std::string> tags = {});
+  /// A hidden item is in no list. Its ratings stay, and still count.
+  Batch& hide(std::string_view item);
+  Batch& unhide(std::string_view item);
 
   Batch& set_position(std::string_view source, Position position);
 
   [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
+  [[nodiscard]] const std::vector<CatalogEntry>& descriptions() const { return descriptions_; }
   [[nodiscard]] const Positions& positions() const { return positions_; }
 
  private:
   Batch& push(Action action, std::string_view user, std::string_view item);
 
   std::vector<Change> changes_;
+  std::vector<CatalogEntry> descriptions_;
   Positions positions_;
 };
 

@@ -87,6 +87,16 @@ class Store {
   /// Adds many ratings at once, all or none. Far faster than batches.
   LoadSummary load(Bulk ratings);
 
+  /// Each returns whether that changed anything. Batch::describe sets titles and tags.
+  bool hide(std::string_view item);
+  bool unhide(std::string_view item);
+  /// Absent if the item is neither described nor hidden.
+  [[nodiscard]] std::optional<CatalogEntry> catalog_entry(std::string_view item) const;
+  /// Every entry, in id order.
+  [[nodiscard]] std::vector<CatalogEntry> catalog() const;
+  /// Whether any item has a title or a tag.
+  [[nodiscard]] bool has_descriptions() const;
+
   /// Items the target has not rated, best first. Popular items fill what neighbours cannot.
   [[nodiscard]] std::vector<Pick> recommend(Target target, const ListOptions& options = {}) const;
   /// The most similar users. Empty for an unknown one.

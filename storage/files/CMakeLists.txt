@@ -1,13 +1,15 @@
 find_package(FastFloat CONFIG REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 # libcsv ships neither a CMake package nor a pkg-config file.
 find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(LIBCSV_LIBRARY csv REQUIRED)
 
 add_library(cairn_files OBJECT
-  bookmark.cpp byte_source.cpp cells.cpp columns.cpp csv_writer.cpp input_watch.cpp line_reader.cpp
-  record_reader.cpp row_reader.cpp)
+  bookmark.cpp byte_source.cpp catalog_reader.cpp cells.cpp columns.cpp csv_writer.cpp decoder.cpp
+  input_watch.cpp line_reader.cpp record_reader.cpp row_reader.cpp)
 cairn_target(cairn_files)
 target_include_directories(cairn_files SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(cairn_files PRIVATE
-  absl::strings Boost::headers FastFloat::fast_float fmt::fmt ZLIB::ZLIB ${LIBCSV_LIBRARY})
+  absl::strings Boost::headers FastFloat::fast_float fmt::fmt Iconv::Iconv ZLIB::ZLIB
+  ${LIBCSV_LIBRARY})

@@ -39,6 +39,12 @@ constexpr std::array<UsualNames, 2> log_names = {{
     {.column = Column::rating,
      .names = "count counts n amount quantity qty weight plays playcount clicks views"},
 }};
+constexpr std::array<UsualNames, 3> catalog_names = {{
+    {.column = Column::item, .names = "id"},
+    {.column = Column::title,
+     .names = "title name movietitle booktitle itemtitle itemname productname"},
+    {.column = Column::tags, .names = "tags genres genre categories category"},
+}};
 // The early 1970s. No row of a log adds this much.
 constexpr double least_epoch_time = 1e8;
 
@@ -158,34 +164,87 @@ std::vector<Column> guess_columns(const RecordReader& records, Content content, 
                     : log_columns_by_position(records, weighted);
 }
 
-/// What stops these columns from making ratings, if anything does.
-std::optional<std::string> flaw_in(std::span<const Column> columns) {
-  for (const Column column :
-       {Column::user, Column::item, Column::rating, Column::time, Column::event}) {
+bool describes_items(std::span<const Column> columns) {
+  return position_of(Column::title, columns) || position_of(Column::tags, columns);
+}
+
+// "genre_id" names no tags.
+std::vector<Column> catalog_columns_by_name(Fields headings) {
+  std::vector<Column> columns;
+  for (const std::string_view heading : headings) {
+    const bool is_id = absl::EndsWithIgnoreCase(std::string(heading), "id");
+    const Column column = column_named(heading, catalog_names);
+    columns.push_back(is_id && column != Column::item ? Column::skip : column);
+    if (column_named(heading) == Column::item) columns.back() = Column::item;
+  }
+  return columns;
+}
+
+/// What stops these columns from making ratings, or a catalogue, if anything does.
+std::optional<std::string> flaw_in(std::span<const Column> columns, bool is_catalog = false) {
+  if (is_catalog && !describes_items(columns)) return "no title or tags column";
+  for (const Column column : {Column::user, Column::item, Column::rating, Column::time,
+                              Column::event, Column::title, Column::tags}) {
     const auto count = std::ranges::count(columns, column);
     if (count > 1) return fmt::format("more than one {} column", name_of(column));
-    if (count == 0 && (column == Column::user || column == Column::item)) {
+    if (count == 0 && ((column == Column::user && !is_catalog) || column == Column::item)) {
       return fmt::format("no {} column", name_of(column));
     }
   }
   return {};
 }
 
-}  // namespace
-
-FileSummary recognise_columns(const RecordReader& records, Content content, const Scale* scale,
-                              const FileFormat& format) {
+void check_width(const RecordReader& records, const FileFormat& format, std::string_view needed) {
   const Fields fields = records.fields();
   if (fields.size() == 1) {
-    throw records.fault(fmt::format(
-        "{} is a single column, not a user and an item; name the separator with --separator",
-        excerpt(fields.front())));
+    throw records.fault(
+        fmt::format("{} is a single column, not {}; name the separator with --separator",
+                    excerpt(fields.front()), needed));
   }
   if (format.columns.size() > fields.size()) {
     throw records.fault(fmt::format("--columns names {} columns, but the row has {}",
                                     format.columns.size(), fields.size()));
   }
+}
 
+}  // namespace
+
+bool is_catalog_header(Fields fields) {
+  const std::vector<Column> named = catalog_columns_by_name(fields);
+  return position_of(Column::item, named) && describes_items(named);
+}
+
+FileSummary recognise_catalog_columns(const RecordReader& records, const FileFormat& format) {
+  constexpr std::string_view advice =
+      "name the columns in order with --columns, as in --columns item,title,-,tags";
+  check_width(records, format, "an item and a title");
+  const Fields fields = records.fields();
+  const std::vector<Column> named = catalog_columns_by_name(fields);
+  const bool has_names =
+      (position_of(Column::item, named) || describes_items(named)) &&
+      std::ranges::all_of(fields, [](auto field) { return std::isnan(read_number(field)); });
+
+  FileSummary file{.name = records.name(), .columns = format.columns};
+  if (format.header.value_or(has_names)) {
+    file.header.assign(fields.begin(), fields.end());
+    if (file.columns.empty()) file.columns = named;
+  } else if (file.columns.empty()) {
+    file.columns = {Column::item, Column::title, Column::tags};
+    if (fields.size() > file.columns.size()) {
+      throw records.fault(fmt::format("{} columns and no header; {}", fields.size(), advice));
+    }
+  }
+  file.columns.resize(fields.size(), Column::skip);
+  if (const auto flaw = flaw_in(file.columns, true)) {
+    throw records.fault(fmt::format("{} in {}; {}", *flaw, excerpt(fields), advice));
+  }
+  return file;
+}
+
+FileSummary recognise_columns(const RecordReader& records, Content content, const Scale* scale,
+                              const FileFormat& format) {
+  check_width(records, format, "a user and an item");
+  const Fields fields = records.fields();
   FileSummary file{.name = records.name(), .columns = format.columns};
   if (format.header.value_or(is_header(fields, scale, format.columns))) {
     file.header.assign(fields.begin(), fields.end());
@@ -232,8 +291,8 @@ std::optional<std::size_t> position_of(Column column, std::span<const Column> co
 namespace cairn {
 
 std::string_view name_of(Column column) {
-  constexpr std::array<std::string_view, 6> names = {"-",      "user", "item",
-                                                     "rating", "time", "event"};
+  constexpr std::array<std::string_view, 8> names = {"-",    "user",  "item",  "rating",
+                                                     "time", "event", "title", "tags"};
   return names.at(static_cast<std::size_t>(column));
 }
 
@@ -242,13 +301,15 @@ std::vector<Column> parse_columns(std::string_view text) {
   std::vector<Column> columns;
   for (const std::string& name : names) {
     columns.push_back(files::log_column_named(name));
+    if (name == name_of(Column::title)) columns.back() = Column::title;
+    if (name == name_of(Column::tags)) columns.back() = Column::tags;
     if (columns.back() == Column::skip && name != name_of(Column::skip)) {
-      throw Error(
-          ErrorKind::invalid_input,
-          fmt::format("{} is not user, item, rating, time, event or -", files::excerpt(name)));
+      throw Error(ErrorKind::invalid_input,
+                  fmt::format("{} is not user, item, rating, time, event, title, tags or -",
+                              files::excerpt(name)));
     }
   }
-  if (const auto flaw = files::flaw_in(columns)) {
+  if (const auto flaw = files::flaw_in(columns, files::describes_items(columns))) {
     throw Error(ErrorKind::invalid_input, fmt::format("{} in {}", *flaw, files::excerpt(text)));
   }
   return columns;

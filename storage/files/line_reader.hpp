@@ -1,6 +1,7 @@
 #pragma once
 
 #include "storage/files/byte_source.hpp"
+#include "storage/files/decoder.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -15,7 +16,9 @@ namespace cairn::files {
 /// Cuts bytes into lines that end in LF, CRLF or CR.
 class LineReader {
  public:
-  LineReader(const std::filesystem::path& file, const AwaitInput& await);
+  /// With no encoding, the bytes are left as they are.
+  LineReader(const std::filesystem::path& file, const std::string& encoding,
+             const AwaitInput& await);
 
   /// The next line with its one ending byte, valid until the next call. The LF of a CRLF comes as
   /// a line of its own with the same number, so that a slow pipe is never waited on for it.
@@ -29,8 +32,10 @@ class LineReader {
 
  private:
   bool refill();
+  std::size_t read(std::span<char> into);
 
   ByteSource bytes_;
+  std::optional<Decoder> decoder_;
   std::vector<char> buffer_;
   std::string_view unread_;
   std::uint64_t number_ = 0;

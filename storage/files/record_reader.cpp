@@ -1,6 +1,7 @@
 #include "storage/files/record_reader.hpp"
 
-#include <cairn/files.hpp>
+#include "storage/checks.hpp"
+#include "storage/files/cells.hpp"
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
@@ -34,9 +35,14 @@ std::string outside_quotes(std::string_view line) {
 }
 
 // Ids seldom hold a tab, so one settles it. They do hold the others, so those go by majority.
-std::string recognise_separator(std::string_view line) {
+std::string recognise_separator(std::string_view line, Cells cells) {
   const std::string text = outside_quotes(trimmed(line));
   if (text.find('\t') != std::string::npos) return "\t";
+  if (cells == Cells::prose) {
+    if (text.find("::") != std::string::npos) return "::";
+    const std::size_t first = text.find_first_of(";,|");
+    if (first != std::string::npos) return text.substr(first, 1);
+  }
   constexpr std::array candidates = {"::", ";", ",", "|"};
   return *std::ranges::max_element(candidates, {}, [&](const char* separator) {
     const auto fields = absl::StrSplit(text, separator);
@@ -64,9 +70,9 @@ void end_record(int /*terminator*/, void* context) {
 
 }  // namespace
 
-RecordReader::RecordReader(const std::filesystem::path& file, std::string separator,
-                           const AwaitInput& await)
-    : lines_(file, await), separator_(std::move(separator)) {
+RecordReader::RecordReader(const std::filesystem::path& file, const FileFormat& format,
+                           const AwaitInput& await, Cells cells)
+    : lines_(file, format.encoding, await), separator_(format.separator), cells_(cells) {
   unquoted_.reserve(max_row_bytes);
   csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
 }
@@ -77,6 +83,7 @@ bool RecordReader::next() {
   while (auto line = lines_.next()) {
     line_ = lines_.number();
     if (line->size() > max_row_bytes) {
+      fields_.clear();
       throw fault(fmt::format("the row is longer than {} bytes", max_row_bytes));
     }
     if (line_ == 1 && line->starts_with(byte_order_mark)) {
@@ -84,7 +91,7 @@ bool RecordReader::next() {
     }
     if (separator_.empty()) {
       if (trimmed(*line).empty()) continue;
-      separator_ = recognise_separator(*line);
+      separator_ = recognise_separator(*line, cells_);
     }
     if (!split_in_place(*line)) split_quoted(*line);
     if (!std::ranges::all_of(fields_, &std::string_view::empty)) return true;
@@ -93,7 +100,16 @@ bool RecordReader::next() {
 }
 
 Error RecordReader::fault(std::string_view message) const {
-  return {ErrorKind::invalid_input, fmt::format("{}, line {}: {}", name(), line_, message)};
+  const std::string_view advice = std::ranges::all_of(fields_, storage::is_utf8)
+                                      ? ""
+                                      : "; name the file's encoding, as in --encoding latin1";
+  return {ErrorKind::invalid_input,
+          fmt::format("{}, line {}: {}{}", name(), line_, message, advice)};
+}
+
+Error RecordReader::wrong_count(std::size_t expected) const {
+  return fault(fmt::format("expected {} columns but found {} in {}", expected, fields_.size(),
+                           excerpt(fields())));
 }
 
 // libcsv copies every byte and knows only one-byte separators, so it gets just the quoted rows.

@@ -21,7 +21,7 @@ class RowReader {
   RowReader(const std::filesystem::path& file, Content content, const std::optional<Scale>& scale,
             const FileFormat& format, Unfinished unfinished = Unfinished::read,
             const AwaitInput& await = {})
-      : records_(file, format.separator, await),
+      : records_(file, format, await),
         scale_(scale ? &*scale : nullptr),
         format_(&format),
         unfinished_(unfinished),
@@ -65,11 +65,7 @@ class RowReader {
   }
 
   [[nodiscard]] Row read_row() const {
-    const Fields fields = records_.fields();
-    if (fields.size() != file_.columns.size()) {
-      throw records_.fault(fmt::format("expected {} columns but found {} in {}",
-                                       file_.columns.size(), fields.size(), excerpt(fields)));
-    }
+    const Fields fields = records_.fields_of(file_.columns.size());
     const double weight = event_at_ ? weight_at(*event_at_) : 1;
     // Such an event, a search for one, need not have an item.
     if (weight == 0) return {.user = {}, .item = {}, .value = 0};

@@ -30,6 +30,10 @@ void Model::write(const Batch& batch) {
       case Batch::Action::merge_item:
         merge(&Rating::item, rating.user, rating.item);
         break;
+      case Batch::Action::describe:
+      case Batch::Action::hide:
+      case Batch::Action::unhide:
+        throw std::logic_error("the model keeps no catalogue");
     }
   }
 }

@@ -2,7 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(cairn_cli
   accuracy_commands.cpp accuracy_results.cpp report_file.cpp
-  advice.cpp answers.cpp command.cpp command_line.cpp console.cpp escape.cpp file_commands.cpp
+  advice.cpp answers.cpp catalog_commands.cpp command.cpp command_line.cpp console.cpp escape.cpp file_commands.cpp
   groups.cpp identity_commands.cpp ingest_command.cpp list_commands.cpp main.cpp
   precompute_command.cpp predict_command.cpp results.cpp signals.cpp store_commands.cpp target.cpp
   trace_command.cpp upkeep_commands.cpp)

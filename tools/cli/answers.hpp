@@ -3,6 +3,7 @@
 #include <cairn/cairn.hpp>
 
 #include "tools/cli/results.hpp"
+#include "tools/cli/titles.hpp"
 
 #include <initializer_list>
 #include <optional>
@@ -15,7 +16,7 @@ std::string_view name_of(Source source);
 /// Omitted unless the scale is ordinal.
 Cell label_cell(const Scale& scale, double rating);
 
-/// Prints a query's results: its own columns, then any label, lag and explanation.
+/// Prints a query's results: its own columns, then any title, label, lag and explanation.
 class Answers {
  public:
   struct Extras {
@@ -23,9 +24,11 @@ class Answers {
     bool explain = false;
     /// What a table says before the items that contributed.
     std::string_view item_reason = "you rated";
+    /// The column of the item whose title is shown.
+    std::optional<std::size_t> titled = 1;
   };
 
-  Answers(Style style, std::vector<std::string_view> keys, Extras extras);
+  Answers(const Store& store, Style style, std::vector<std::string_view> keys, Extras extras);
 
   void add(std::initializer_list<Cell> cells, Lag lag, const Explanation& because,
            std::optional<double> rating = {});
@@ -33,11 +36,13 @@ class Answers {
   void finish();
 
  private:
+  [[nodiscard]] bool has_titles() const { return extras_.titled && titles_.any(); }
   [[nodiscard]] bool has_labels() const;
   [[nodiscard]] std::vector<std::string_view> with_extras(std::vector<std::string_view> keys) const;
 
   Style style_;
   Extras extras_;
+  Titles titles_;
   Results results_;
   std::vector<Cell> row_;
   Lag lag_;

@@ -80,6 +80,7 @@ std::vector<Command> store_commands();
 std::vector<Command> file_commands();
 std::vector<Command> ingest_commands();
 std::vector<Command> identity_commands();
+std::vector<Command> catalog_commands();
 std::vector<Command> upkeep_commands();
 std::vector<Command> list_commands();
 std::vector<Command> predict_commands();

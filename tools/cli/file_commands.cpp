@@ -2,7 +2,6 @@
 
 #include "tools/cli/answers.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/cli/escape.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
 
@@ -12,19 +11,6 @@
 
 namespace cairn::cli {
 namespace {
-
-std::string describe(const FileSummary& file) {
-  std::string text = fmt::format("{}: {} rows", file.name, file.rows);
-  if (file.skipped > 0) text += fmt::format(" ({} skipped, as they add 0)", file.skipped);
-  if (file.header.empty()) text += ", no header";
-  for (std::size_t at = 0; at < file.columns.size(); ++at) {
-    if (file.columns[at] == Column::skip) continue;
-    text += fmt::format(", {} from ", name_of(file.columns[at]));
-    text += file.header.empty() ? fmt::format("column {}", at + 1)
-                                : fmt::format("\"{}\"", printable(file.header[at]));
-  }
-  return text;
-}
 
 void import_ratings(const Arguments& arguments) {
   const Style style = style_of(arguments);

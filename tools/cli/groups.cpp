@@ -1,5 +1,6 @@
 #include "tools/cli/groups.hpp"
 
+#include "tools/cli/escape.hpp"
 #include "tools/cli/target.hpp"
 #include "tools/options/parse.hpp"
 #include "tools/options/query_options.hpp"
@@ -104,6 +105,7 @@ Parameters format_parameters() {
       {"--columns", "What each column holds, as in user,item,rating,time; - skips one", optional,
        "LIST"},
       {"--separator", "What lies between columns, such as , or :: or tab", optional, "TEXT"},
+      {"--encoding", "The text's encoding, such as latin1, if it is not UTF-8", optional, "NAME"},
       {"--header", "Whether the first row holds column names", toggle},
   };
 }
@@ -122,8 +124,22 @@ FileFormat format_of(const Arguments& arguments) {
   arguments.read("--separator", [&](auto text) { format.separator = parse_separator(text); });
   arguments.read("--header", [&](auto text) { format.header = options::parse_flag(text); });
   arguments.read("--weights", [&](auto text) { format.weights = parse_weights(text); });
+  arguments.read("--encoding", [&](auto text) { format.encoding = text; });
   format.add = arguments.flag("--add");
   return format;
+}
+
+std::string describe(const FileSummary& file) {
+  std::string text = fmt::format("{}: {} rows", file.name, file.rows);
+  if (file.skipped > 0) text += fmt::format(" ({} skipped, as they add 0)", file.skipped);
+  if (file.header.empty()) text += ", no header";
+  for (std::size_t at = 0; at < file.columns.size(); ++at) {
+    if (file.columns[at] == Column::skip) continue;
+    text += fmt::format(", {} from ", name_of(file.columns[at]));
+    text += file.header.empty() ? fmt::format("column {}", at + 1)
+                                : fmt::format("\"{}\"", printable(file.header[at]));
+  }
+  return text;
 }
 
 Parameters rule_parameters() { return parameters_of(options::rule_options()); }
@@ -147,11 +163,17 @@ std::string flags_of(const Rule& rule) {
 }
 
 Parameters list_parameters() {
-  return join({parameters_of(options::list_options()), rule_parameters()});
+  const Parameters ids = {
+      {"--exclude", "Never list these ids: A,B or @FILE with one id a line", optional, "LIST"},
+      {"--only", "List nothing but these ids: A,B or @FILE", optional, "LIST"},
+  };
+  return join({parameters_of(options::list_options()), ids, rule_parameters()});
 }
 
 ListOptions list_options_of(const Arguments& arguments) {
   ListOptions list = settings_of(options::list_options(), arguments);
+  arguments.read("--exclude", [&](auto text) { list.exclude = read_list(text); });
+  arguments.read("--only", [&](auto text) { list.only = read_list(text); });
   list.rule = rule_of(arguments);
   return list;
 }

@@ -25,6 +25,8 @@ Parameters format_parameters();
 Parameters log_parameters();
 /// Includes those, where the command has them.
 FileFormat format_of(const Arguments& arguments);
+/// How a file was read, for a note.
+std::string describe(const FileSummary& file);
 
 Parameters rule_parameters();
 Rule rule_of(const Arguments& arguments);

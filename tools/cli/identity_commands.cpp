@@ -24,7 +24,7 @@ class Subject {
   [[nodiscard]] std::string_view noun() const { return user_ ? "user" : "item"; }
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] bool known(const Store& store, std::string_view id) const {
-    return user_ ? store.has_user(id) : store.has_item(id);
+    return user_ ? store.has_user(id) : store.has_item(id) || store.catalog_entry(id);
   }
 
  private:

@@ -7,10 +7,12 @@
 namespace cairn::cli {
 namespace {
 
-Answers::Extras ranking_extras(const Store& store, const Rule& rule, std::string_view item_reason) {
+Answers::Extras ranking_extras(const Store& store, const Rule& rule, std::string_view item_reason,
+                               std::size_t titled) {
   return {.scale = ranks_by_estimate(rule) ? std::optional(store.scale()) : std::nullopt,
           .explain = rule.explain,
-          .item_reason = item_reason};
+          .item_reason = item_reason,
+          .titled = titled};
 }
 
 /// For a Pick or a Prospect. What popularity fills in has a score, but no rating.
@@ -30,8 +32,8 @@ void recommend(const Arguments& arguments) {
   require_one_target(arguments);
   const ListOptions options = list_options_of(arguments);
   const Store store = open_store(arguments, OpenMode::read_only);
-  Answers answers(style_of(arguments), {"user", "item", "score", "source"},
-                  ranking_extras(store, options.rule, "you rated"));
+  Answers answers(store, style_of(arguments), {"user", "item", "score", "source"},
+                  ranking_extras(store, options.rule, "you rated", 1));
   const auto add = [&](const Cell& user, const std::vector<Pick>& picks) {
     for (const Pick& pick : picks) add_ranked(answers, user, pick.item, pick);
   };
@@ -48,8 +50,8 @@ void neighbors(const Arguments& arguments) {
   require_one_target(arguments);
   const ListOptions options = list_options_of(arguments);
   const Store store = open_store(arguments, OpenMode::read_only);
-  Answers answers(style_of(arguments), {"user", "neighbor", "similarity", "common"},
-                  {.explain = options.rule.explain, .item_reason = "you both rated"});
+  Answers answers(store, style_of(arguments), {"user", "neighbor", "similarity", "common"},
+                  {.explain = options.rule.explain, .item_reason = "you both rated", .titled = {}});
   const auto add = [&](const Cell& user, const auto& list) { add_neighbors(answers, user, list); };
   if (arguments.flag("--all")) {
     store.neighbors_all(options, add);
@@ -66,7 +68,7 @@ void similar(const Arguments& arguments) {
   if (!wants_all && !arguments.has("ITEM")) throw UsageError("ITEM or --all is required");
   const ListOptions options = list_options_of(arguments);
   const Store store = open_store(arguments, OpenMode::read_only);
-  Answers answers(style_of(arguments), {"item", "neighbor", "similarity", "common"},
+  Answers answers(store, style_of(arguments), {"item", "neighbor", "similarity", "common"},
                   {.explain = options.rule.explain, .item_reason = "of"});
   const auto add = [&](const Cell& item, const auto& list) { add_neighbors(answers, item, list); };
   if (wants_all) {
@@ -84,8 +86,8 @@ void audience(const Arguments& arguments) {
   const Store store = open_store(arguments, OpenMode::read_only);
   const std::string& item = arguments.text("ITEM");
   if (!store.has_item(item)) note_unknown("item", item, "falling back to active users");
-  Answers answers(style_of(arguments), {"item", "user", "score", "source"},
-                  ranking_extras(store, options.rule, "they rated"));
+  Answers answers(store, style_of(arguments), {"item", "user", "score", "source"},
+                  ranking_extras(store, options.rule, "they rated", 0));
   for (const Prospect& prospect : store.audience(item, options)) {
     add_ranked(answers, item, prospect.user, prospect);
   }

@@ -16,9 +16,9 @@ constexpr int exit_signal_base = 128;
 std::vector<Command> all_commands() {
   std::vector<Command> all;
   for (const auto& group :
-       {store_commands(), file_commands(), ingest_commands(), identity_commands(), list_commands(),
-        predict_commands(), precompute_commands(), accuracy_commands(), trace_commands(),
-        upkeep_commands()}) {
+       {store_commands(), file_commands(), ingest_commands(), identity_commands(),
+        catalog_commands(), list_commands(), predict_commands(), precompute_commands(),
+        accuracy_commands(), trace_commands(), upkeep_commands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

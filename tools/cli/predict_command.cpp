@@ -11,7 +11,8 @@ namespace cairn::cli {
 namespace {
 
 Answers begin_estimates(const Arguments& arguments, const Store& store, const Rule& rule) {
-  return {style_of(arguments),
+  return {store,
+          style_of(arguments),
           {"user", "item", "value", "neighbors", "source"},
           {.scale = store.scale(), .explain = rule.explain}};
 }

@@ -157,6 +157,12 @@ std::span<const Option<ListOptions>> list_options() {
   static const std::vector<Option<ListOptions>> options = {
       {"n", "N", "How many results (default 10)",
        [](ListOptions& list, std::string_view text) { list.count = parse_count(text); }},
+      {"offset", "N", "Skip the first N results",
+       [](ListOptions& list, std::string_view text) { list.offset = parse_count(text); }},
+      {"tag", "TAG", "List only items with this tag",
+       [](ListOptions& list, std::string_view text) { list.tag = text; }},
+      {"include-rated", "", "Also list what the user has rated, or who has rated the item",
+       [](ListOptions& list, std::string_view text) { list.include_rated = parse_flag(text); }},
   };
   return options;
 }

@@ -19,8 +19,8 @@ struct Example {
 };
 
 /// Each "$ command" of the page's console blocks, with the lines under it.
-std::vector<Example> examples() {
-  std::istringstream page(read_text(docs() / "examples.md"));
+std::vector<Example> examples(const std::string& name = "examples.md") {
+  std::istringstream page(read_text(docs() / name));
   std::vector<Example> found;
   bool in_block = false;
   for (std::string line; std::getline(page, line);) {
@@ -56,9 +56,12 @@ void check_shown(const std::string& part, std::initializer_list<std::string> row
   }
 }
 
-TEST_CASE_FIXTURE(Shell, "every command of the examples page prints what the page shows") {
+TEST_CASE_FIXTURE(Shell, "every command of the examples and recipes prints what its page shows") {
+  std::string name;
+  SUBCASE("examples") { name = "examples.md"; }
+  SUBCASE("recipes") { name = "recipes.md"; }
   ok("cp '" + (docs() / "examples").string() + "'/*.csv .");
-  const auto page = examples();
+  const auto page = examples(name);
   REQUIRE_FALSE(page.empty());
   for (const auto& [command, output] : page) {
     INFO(command);

@@ -1,0 +1,83 @@
+// catalog, hide and unhide.
+
+#include "tools/cli/console.hpp"
+#include "tools/cli/escape.hpp"
+#include "tools/cli/groups.hpp"
+#include "tools/cli/target.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace cairn::cli {
+namespace {
+
+std::string as_json(const std::vector<std::string>& tags) {
+  std::string json = "[";
+  for (const std::string& tag : tags) {
+    if (json.size() > 1) json += ',';
+    append_json(tag, json);
+  }
+  return json + ']';
+}
+
+void show_catalog(const Arguments& arguments) {
+  const Style style = style_of(arguments);
+  Results results(style, {"item", "hidden", "title", "tags"});
+  for (const CatalogEntry& entry : open_store(arguments, OpenMode::read_only).catalog()) {
+    const bool is_json = style == Style::json;
+    const std::string tags =
+        is_json ? as_json(entry.tags) : fmt::to_string(fmt::join(entry.tags, "|"));
+    results.add({entry.item, JsonText{entry.hidden ? "true" : "false"}, entry.title,
+                 is_json ? Cell(JsonText{tags}) : Cell(tags)});
+  }
+  results.flush();
+}
+
+void catalog(const Arguments& arguments) {
+  if (!arguments.has("FILE")) return show_catalog(arguments);
+  const FileFormat format = format_of(arguments);
+  Results results(style_of(arguments), {"rows", "changed"});
+  Store store = open_store(arguments, OpenMode::must_exist);
+  Batch batch;
+  const FileSummary file = read_catalog(arguments.text("FILE"), batch, format);
+  results.add({file.rows, std::uint64_t{store.write(batch)}});
+  note(describe(file));
+  results.flush();
+}
+
+void hide(const Arguments& arguments) {
+  Store store = open_store(arguments, OpenMode::must_exist);
+  Batch batch;
+  for (const std::string& item : arguments.texts("ITEM")) {
+    if (!store.has_item(item)) note_unknown("item", item, "it will be hidden once it has ratings");
+    batch.hide(item);
+  }
+  store.write(batch);
+}
+
+void unhide(const Arguments& arguments) {
+  Store store = open_store(arguments, OpenMode::must_exist);
+  Batch batch;
+  for (const std::string& item : arguments.texts("ITEM")) {
+    const auto entry = store.catalog_entry(item);
+    if (!entry || !entry->hidden) note(fmt::format("\"{}\" was not hidden", printable(item)));
+    batch.unhide(item);
+  }
+  store.write(batch);
+}
+
+}  // namespace
+
+std::vector<Command> catalog_commands() {
+  using enum Parameter::Kind;
+  const Parameter file = {"FILE", "Rows of item, title and tags; - is standard input"};
+  const Parameters items = join({store_parameters(), {{"ITEM", "One or more items", repeated}}});
+  return {
+      {"catalog", "Load titles and tags or, with no file, print the catalogue",
+       join({store_parameters(), {file}, format_parameters()}), catalog},
+      {"hide", "Keep items out of every list; their ratings stay", items, hide},
+      {"unhide", "Let hidden items into lists again", items, unhide},
+  };
+}
+
+}  // namespace cairn::cli
