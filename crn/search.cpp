@@ -8,7 +8,7 @@ namespace cairn::crn {
 namespace {
 
 constexpr std::size_t most_exact_terms = INT32_MAX / (15 * 15);
-constexpr Damping profile_damping{.offset = 5, .power = 0.5};
+constexpr Damping profile_damping{.by_size = true};
 
 // What is left of one activated item's rows, and of its list, after the blocks so far.
 struct Cursor {

@@ -50,7 +50,7 @@ class Listing {
     std::vector<Pick> picks;
     picks.reserve(work_->best.size());
     for (const auto& [score, number, position] : work_->best) {
-      picks.push_back({std::string(net_->name(side_, number)), score, Source::neighbors, lag});
+      picks.push_back({std::string(net_->name(side_, number)), score, source_of(number), lag});
       if (plans_->front().explain && picks.size() > filter_->offset())
         picks.back().because = explain(number, score);
     }
@@ -107,6 +107,13 @@ class Listing {
         blended[candidate] += one.worth * (is_mute(one) ? otherwise : one.at(candidate));
     }
     return std::span(blended);
+  }
+
+  [[nodiscard]] Source source_of(Number candidate) const {
+    const auto backs = [&](const Ingredient& one) {
+      return one.at(candidate) != crn::excluded && one.scorer->has_peers(candidate);
+    };
+    return std::ranges::any_of(ingredients_, backs) ? Source::neighbors : Source::popular;
   }
 
   Explanation explain(Number candidate, double score) {

@@ -39,6 +39,8 @@ struct Plan {
   // As in Rule. What is unset depends on the asker and the net.
   std::optional<double> sharpness = {};
   std::optional<double> novelty = {};
+  /// Whether thin support is pulled towards popularity.
+  bool hedged = false;
   std::size_t refit = 0;
   double ridge = 60;
   std::optional<double> half_life = {};

@@ -2,7 +2,7 @@
 
 #include "query/scorers.hpp"
 
-#include "crn/preference.hpp"
+#include "crn/kernels/support.hpp"
 
 namespace cairn::query {
 namespace {
@@ -17,7 +17,13 @@ void weigh_peers(const crn::Net& net, Workspace& work, const Plan& plan) {
     best = std::max(best, peer.score);
     work.cases.push_back(&net.arcs(work.target.side, peer.number));
   }
-  const auto sharpness = static_cast<float>(plan.sharpness.value_or(4));
+  // The less the target shares with a case taken at random, the less the order of its peers means.
+  std::size_t shared = 0;
+  for (const crn::Activation& activation : work.search.activations())
+    shared += activation.arcs->size();
+  const double overlap = static_cast<double>(shared) / net.totals().known[work.target.side];
+  const double usual = std::min(1.5 + (0.55 * std::log2(1 + overlap)), 3.5);
+  const auto sharpness = static_cast<float>(plan.sharpness.value_or(usual));
   work.weights.resize(work.neighbors.size());
   std::ranges::transform(work.neighbors, work.weights.begin(), [&](const crn::Scored& peer) {
     return std::max(std::pow(static_cast<float>(peer.score / best), sharpness), 1e-12F);
@@ -69,20 +75,60 @@ class PeerSupport final : public Scorer {
     for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
       work.spread.add(*work.cases[place], work.weights[place], preferences.data());
     }
-    crn::spread_scores(net, candidates(), work.spread,
-                       {.offset = 1, .power = plan.novelty.value_or(0.15)}, work.sums,
-                       work.support);
+    work.sums.resize(crn::padded(net.limit(candidates())));
+    work.support.resize(work.sums.size());
+    work.spread.run(work.sums);
+    formula_ = formula();
+    for (std::size_t first = 0; first < work.sums.size(); first += crn::TallyPage::size) {
+      crn::score_support(
+          &work.sums[first],
+          net.tally_page(candidates(), static_cast<Number>(first / crn::TallyPage::size)), formula_,
+          std::span(work.support)
+              .subspan(first,
+                       std::min<std::size_t>(crn::TallyPage::size, work.sums.size() - first)));
+    }
     return std::span(work.support);
   }
 
-  void explain(Number candidate, double score, Contributions& parts) override {
-    const double per_term = score / (work.sums[candidate] * work.spread.unit());
+  void explain(Number candidate, double /*score*/, Contributions& parts) override {
+    const double worth =
+        formula_.worth(static_cast<double>(net.tally(candidates(), candidate).count));
     for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
       const double term = work.spread.term(place, work.cases[place]->level_of(candidate));
-      if (term > 0)
-        parts.push_back({work.target.side, work.neighbors[place].number, term * per_term});
+      if (term > 0) parts.push_back({work.target.side, work.neighbors[place].number, term * worth});
     }
   }
+
+  [[nodiscard]] bool has_peers(Number candidate) const override { return work.sums[candidate] > 0; }
+
+ private:
+  [[nodiscard]] crn::SupportFormula formula() const {
+    double total = 0;
+    double squares = 0;
+    double ratings = 0;
+    for (std::size_t place = 0; place < work.weights.size(); ++place) {
+      total += work.weights[place];
+      squares += work.weights[place] * work.weights[place];
+      ratings += work.weights[place] * static_cast<double>(work.cases[place]->size());
+    }
+    // A short profile and few peers call for more hedging. But among few users popularity is itself
+    // noise, and in a large catalogue it is a poor guess.
+    const auto [users, items] = net.totals().known;
+    const double trust =
+        std::clamp((users - 200.0) / 400, 0.0, 1.0) * std::min(std::pow(4000.0 / items, 1.3), 1.0);
+    const double hedge = !plan.hedged || total == 0
+                             ? 0
+                             : 40 * trust * (squares / total) /
+                                   static_cast<double>(work.target.arcs.size()) /
+                                   (1 + (total / 60));
+    return {.unit = work.spread.unit(),
+            .chance = ratings / static_cast<double>(net.totals().ratings),
+            .novelty = plan.novelty.value_or(0.22),
+            .hedge = hedge,
+            .preference = crn::Preference(net.scale())};
+  }
+
+  crn::SupportFormula formula_{.preference = crn::Preference(net.scale())};
 };
 
 // One walk down the ranked peers deals each candidate its first k.

@@ -24,6 +24,9 @@ class Scorer {
   /// After score(): what makes up one candidate's.
   virtual void explain(Number candidate, double score, Contributions& parts) = 0;
 
+  /// After score(): whether any peer stands behind a candidate's.
+  [[nodiscard]] virtual bool has_peers(Number /*candidate*/) const { return true; }
+
   const crn::Net& net;
   Workspace& work;
   const Plan& plan;

@@ -6,6 +6,7 @@
 #include "query/lists.hpp"
 #include "query/models.hpp"
 #include "query/neighbors.hpp"
+#include "query/refusals.hpp"
 #include "query/settings.hpp"
 #include "storage/engine.hpp"
 #include "storage/stored_net.hpp"
@@ -32,6 +33,13 @@ struct Store::Parts {
                           query::with_saved(rule, net.state().settings(), question), question);
   }
 
+  Plans plans(const storage::StoredNet& net, const ListOptions& options, Question question) {
+    query::refuse_if(
+        options.include_rated && question.kind != Kind::list,
+        "include-rated applies to recommend and audience, not to who or what is similar");
+    return plans(net, options.rule, question);
+  }
+
   // A list about the workspace's target, of either kind.
   template <Kind Of>
   static auto list(const Net& net, Workspace& work, const Plans& plans, std::size_t count,
@@ -52,7 +60,7 @@ struct Store::Parts {
   template <Kind Of>
   auto list_about(Side side, Target target, const ListOptions& options) {
     const auto view = net();
-    const Plans ready = plans(view, options.rule, {Of, side});
+    const Plans ready = plans(view, options, {Of, side});
     const Lease work;
     query::present(view, side, target, work->target);
     return list<Of>(view, *work, ready, options.count, filter<Of>(view, side, options));
@@ -61,7 +69,7 @@ struct Store::Parts {
   template <Kind Of, class Entry>
   void list_all(Side side, const ListOptions& options, const ListVisitor<Entry>& visit) {
     const auto whole = net();
-    const Plans ready = plans(whole, options.rule, {Of, side});
+    const Plans ready = plans(whole, options, {Of, side});
     const query::Filter admitted = filter<Of>(whole, side, options);
     const auto make_list = [&](const Net& view, Workspace& work, Number number) {
       work.target.load(view, side, number);

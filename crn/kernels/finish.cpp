@@ -194,9 +194,7 @@ void damp_as(const std::uint32_t* sums, const TallyPage& tallies, const Damping 
   const hn::Rebind<float, decltype(out)> d;
   const hn::RebindToSigned<decltype(d)> whole;
   const auto factor = hn::Set(d, static_cast<float>(damping.factor));
-  const auto offset = hn::Set(d, static_cast<float>(damping.offset));
-  const auto power = hn::Set(d, static_cast<float>(-damping.power));
-  const bool by_root = damping.power == 0.5;
+
   for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
     const auto sum =
         hn::ConvertTo(d, hn::Load(whole, reinterpret_cast<const std::int32_t*>(sums + i)));
@@ -204,10 +202,10 @@ void damp_as(const std::uint32_t* sums, const TallyPage& tallies, const Damping 
     const auto reached = hn::Gt(hn::Min(sum, count), hn::Zero(d));
     auto score = hn::Set(d, static_cast<float>(excluded));
     if (!hn::AllFalse(d, reached)) {
-      const auto size = hn::Add(count, offset);
-      const auto damped = damping.power == 0 ? sum
-                          : by_root          ? hn::Div(sum, hn::Sqrt(size))
-                                    : hn::Mul(sum, hn::Exp(d, hn::Mul(power, hn::Log(d, size))));
+      const auto size = hn::Add(count, hn::Set(d, 2));
+      const auto root = hn::Sqrt(size);
+      const auto damped =
+          damping.by_size ? hn::Div(sum, hn::Mul(root, hn::Sqrt(hn::Sqrt(root)))) : sum;
       score = hn::IfThenElse(reached, hn::Mul(damped, factor), score);
     }
     if constexpr (std::is_same_v<T, float>) {

@@ -52,11 +52,10 @@ void finish(const Moments<double>& sums, std::size_t offset, const Formula& form
 
 void modify(const Modifiers& modifiers, const std::int32_t* common, std::span<double> similarities);
 
-/// Scales a sum by factor × (count + offset)^−power, which holds back what has many arcs.
 struct Damping {
   double factor = 1;
-  double offset = 0;
-  double power = 0;
+  /// Also divides by (count + 2)^⅝, which holds back what has many arcs.
+  bool by_size = false;
 };
 
 /// Damps one page's sums. A sum of zero, or one for a number with no ratings, becomes `excluded`.

@@ -106,7 +106,7 @@ struct Rule {
   // For lists ranked by the support of live peers.
   /// The power of a peer's similarity, over the best one's, that gives its weight.
   std::optional<double> sharpness = {};
-  /// Divides scores by (raters + 1) to this power, which favours the less popular.
+  /// From -1 to 1: how far the list favours the less popular.
   std::optional<double> novelty = {};
   /// Steps of a regression that fits the peers' weights to the asker's profile. Slower; 0 is off.
   std::optional<std::size_t> refit = {};

@@ -46,9 +46,9 @@ constexpr auto moves = std::to_array<Move>({
 // Only live methods are tried, so that a tuned store still needs no training.
 std::vector<Rule> starting_rules(Question::Kind kind) {
   if (kind == Question::Kind::list) {
-    return {{.k = 300, .sharpness = 4, .novelty = 0.15},
-            {.k = 600, .sharpness = 2, .novelty = -0.07, .refit = 6, .ridge = 60},
-            {.k = 1200, .sharpness = 2, .novelty = 0}};
+    return {{.k = 300, .sharpness = 3, .novelty = 0.22},
+            {.k = 600, .sharpness = 1.5, .novelty = 0, .refit = 8, .ridge = 100},
+            {.k = 1200, .sharpness = 3, .novelty = 0.08}};
   }
   return {{.method = Method::unified, .blend = 0.7},
           {.method = Method::item, .k = 40, .shrink = 300, .amplify = 2, .damping = 0.01},

@@ -178,7 +178,7 @@ TEST_CASE("sums do not overflow for a user with 100,000 top ratings") {
   CHECK(search.similarities()[1] == 1);
   search.run(net, target, {Similarity::agreement});
   CHECK(search.similarities()[1] ==
-        doctest::Approx(items * std::sqrt(std::log(2) / (items + 5))).epsilon(1e-3));
+        doctest::Approx(items * std::sqrt(std::log(2)) / std::pow(items + 2, 0.625)).epsilon(1e-3));
   CHECK(search.common()[1] == items);
 }
 

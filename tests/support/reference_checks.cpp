@@ -98,8 +98,14 @@ void check_scores(const std::vector<Entry>& list, std::string Entry::* id, const
                   const Subject& subject, const Blend& blend, std::size_t count,
                   AskPeers ask_peers) {
   CHECK(list.size() == std::min(count, matrix.items().size() - subject.row.size()));
-  CHECK(std::ranges::is_partitioned(
-      list, [](const Entry& entry) { return entry.source == Source::neighbors; }));
+  const Answers expected = expected_list(matrix, subject, blend, ask_peers);
+  // Popularity may rank among the peers' offers only where the formula hedges; otherwise it fills.
+  const auto is_scored = [&](const Entry& entry) {
+    const auto answer = expected.find(entry.*id);
+    return entry.source == Source::neighbors ||
+           (answer != expected.end() && answer->second.settled && !answer->second.backed);
+  };
+  CHECK(std::ranges::is_partitioned(list, is_scored));
 
   std::set<std::string> seen;
   std::vector<Ranked> from_peers;
@@ -108,9 +114,13 @@ void check_scores(const std::vector<Entry>& list, std::string Entry::* id, const
     CHECK(matrix.items().contains(entry.*id));
     CHECK_FALSE(subject.row.contains(entry.*id));
     CHECK(std::isfinite(entry.score));
-    if (entry.source == Source::neighbors) from_peers.push_back({entry.*id, entry.score});
+    if (is_scored(entry)) from_peers.push_back({entry.*id, entry.score});
+    if (const auto answer = expected.find(entry.*id);
+        answer != expected.end() && answer->second.settled) {
+      CHECK((entry.source == Source::neighbors) == answer->second.backed);
+    }
   }
-  check_ranking(from_peers, expected_list(matrix, subject, blend, ask_peers), count,
+  check_ranking(from_peers, expected, count,
                 blend.either().by_estimate ? tolerance_of(blend.either()) : fixed_point);
 }
 

@@ -134,7 +134,7 @@ std::span<const Option<Rule>> rule_options() {
       number<&Rule::damping>("damping", "Add X to the peers' total weight in a baseline estimate"),
       number<&Rule::sharpness>("sharpness", "Weight a list's peers by similarity to the power X"),
       number<&Rule::novelty, parse_number>("novelty",
-                                           "Divide a list's scores by (raters + 1) to the power X"),
+                                           "How far a list favours the less popular, from -1 to 1"),
       count<&Rule::refit, 0>("refit", "Steps of fitting the peers' weights to the asker; 0 is off"),
       number<&Rule::ridge>("ridge", "How hard refit holds the weights down"),
       number<&Rule::half_life>(

@@ -33,7 +33,9 @@ struct Method {
   /// Whether lists are ranked by estimate or by support.
   bool by_estimate = true;
   /// The power on a neighbour's weight in offers().
-  double sharpness = 1;
+  std::optional<double> sharpness = 1;
+  /// Whether offers() pulls thin support towards popularity.
+  bool hedged = true;
 };
 
 /// A Rule's sides. `unified` has both.
@@ -57,6 +59,8 @@ struct Answer {
   /// False when the last peer taken is so close to the first left out that rounding may choose
   /// either.
   bool settled = true;
+  /// False for a score that is popularity alone.
+  bool backed = true;
 };
 using Answers = std::map<std::string, Answer>;
 

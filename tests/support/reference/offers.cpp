@@ -17,14 +17,44 @@ double best_of(const Answers& answers) {
 Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors,
                const Method& method) {
   const double best = best_of(neighbors);
-  Answers scores;
+  const auto rated = static_cast<double>(std::ranges::count_if(
+      subject.row, [&](const auto& rating) { return matrix.items().contains(rating.first); }));
+  const auto users = static_cast<double>(matrix.users().size());
+  double overlap = 0;
+  for (const auto& [id, value] : subject.row)
+    overlap += static_cast<double>(matrix.item(id).row.size()) / users;
+  const double sharpness =
+      method.sharpness.value_or(std::min(1.5 + (0.55 * std::log2(1 + overlap)), 3.5));
+  Row support;
+  double total = 0;
+  double squares = 0;
+  double offered = 0;
   for (const auto& [user, similarity] : neighbors) {
-    const double weight = std::pow(similarity.value / best, method.sharpness);
+    const double weight = std::pow(similarity.value / best, sharpness);
+    total += weight;
+    squares += weight * weight;
     for (const auto& [item, value] : matrix.users().at(user).row) {
-      if (subject.row.contains(item) || matrix.preference(value) == 0) continue;
-      const auto raters = static_cast<double>(matrix.item(item).row.size());
-      scores[item].value += weight * matrix.preference(value) / std::pow(raters + 1, 0.15);
+      support[item] += weight * matrix.preference(value);
+      offered += weight;
     }
+  }
+  if (neighbors.empty()) return {};
+
+  double ratings = 0;
+  for (const auto& [id, item] : matrix.items()) ratings += static_cast<double>(item.row.size());
+  const double trust =
+      std::clamp((users - 200) / 400, 0.0, 1.0) *
+      std::min(std::pow(4000 / static_cast<double>(matrix.items().size()), 1.3), 1.0);
+  const bool hedged = method.hedged && method.similarity == Similarity::agreement;
+  const double hedge = hedged ? 40 * trust * squares / total / rated / (1 + (total / 60)) : 0;
+  Answers scores;
+  for (const auto& [id, item] : matrix.items()) {
+    const double expected = offered / ratings * static_cast<double>(item.row.size());
+    const double score = ((support[id] / std::pow(1 + expected, 0.22)) +
+                          (hedge * matrix.preference(item.mean))) *
+                         expected / (expected + hedge);
+    if (score > 0 && !subject.row.contains(id))
+      scores[id] = {.value = score, .backed = support[id] > 0};
   }
   return scores;
 }
@@ -51,7 +81,8 @@ Answers blended_offers(const Answers& by_users, const Answers& by_items, double 
   const auto add = [&](const Answers& side, double share) {
     const double best = best_of(side);
     for (const auto& [id, answer] : side) {
-      Answer& score = scores[id];
+      Answer& score = scores.try_emplace(id, Answer{.backed = false}).first->second;
+      score.backed = score.backed || answer.backed;
       if (answer.value > 0) score.value += share * answer.value / best;
       score.settled = score.settled && answer.settled;
     }

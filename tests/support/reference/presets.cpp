@@ -27,12 +27,13 @@ constexpr Sides standard_rating{.user = {.k = 60,
                                          .baseline_fallback = true},
                                 .item_share = 0.7};
 constexpr Sides standard_list{
-    .user = {.similarity = Similarity::agreement, .k = 300, .by_estimate = false, .sharpness = 4},
+    .user = {.similarity = Similarity::agreement, .k = 300, .by_estimate = false, .sharpness = {}},
     .item = {.similarity = Similarity::cosine_full,
              .on_preference = true,
              .k = 100,
              .shrink = 10,
-             .by_estimate = false},
+             .by_estimate = false,
+             .hedged = false},
     .item_share = 0.3};
 
 Method overridden(Method method, const Rule& rule) {

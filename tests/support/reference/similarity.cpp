@@ -113,7 +113,7 @@ class Overlap {
                  ? 0
                  : (1 - distance) * recency(both) * std::sqrt(std::log(1 + rarity(*both.item)));
     });
-    return total / std::sqrt(static_cast<double>(other_->row.size()) + 5);
+    return total / std::pow(static_cast<double>(other_->row.size()) + 2, 0.625);
   }
 
   const Matrix* matrix_;
