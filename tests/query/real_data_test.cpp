@@ -4,20 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+
 #include <map>
 #include <set>
 
+#include "tests/support/real_data.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace cairn::test {
 namespace {
-
-const char* data_folder() { return std::getenv("CAIRN_DATA"); }
-
-std::filesystem::path data_file(const char* name) {
-  return std::filesystem::path(data_folder()) / name;
-}
 
 Store imported(const TempFolder& folder, const char* name, const char* scale = "1:5") {
   Store store = Store::open(folder.path(), {.scale = Scale::parse(scale)});
