@@ -84,6 +84,7 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
     plan.sharpness = 1;
   plan.novelty = rule.novelty;
   plan.hedged = plan.peers.measure.similarity == Similarity::agreement && side == Side::users;
+  plan.widens = plan.hedged && !rule.k;
   plan.refit = rule.refit.value_or(0);
   plan.ridge = rule.ridge.value_or(plan.ridge);
   plan.half_life = rule.half_life;

@@ -41,6 +41,8 @@ struct Plan {
   std::optional<double> novelty = {};
   /// Whether thin support is pulled towards popularity.
   bool hedged = false;
+  /// Whether a target with little overlap takes more than k peers.
+  bool widens = false;
   std::size_t refit = 0;
   double ridge = 60;
   std::optional<double> half_life = {};

@@ -7,9 +7,22 @@
 namespace cairn::query {
 namespace {
 
+// How many ratings the compared target shares with a case taken at random.
+double overlap_of(const crn::Net& net, const Workspace& work) {
+  std::size_t shared = 0;
+  for (const crn::Activation& activation : work.search.activations())
+    shared += activation.arcs->size();
+  return static_cast<double>(shared) / net.totals().known[work.target.side];
+}
+
 // Finds the peers, their arcs and their weights.
 void weigh_peers(const crn::Net& net, Workspace& work, const Plan& plan) {
-  work.find_neighbors(net, plan, plan.peers.k);
+  work.compare(net, plan);
+  // The less overlap, the more peers are needed, and the less their order means.
+  const double overlap = overlap_of(net, work);
+  const auto more = static_cast<std::size_t>(plan.widens ? 700 / (1 + (overlap * overlap)) : 0);
+  crn::choose_best(net, work.target.side, work.search.similarities(), plan.peers.k + more,
+                   plan.peers.floor, work.neighbors);
   double best = 0;
   // In a loop of their own, these cache misses overlap.
   work.cases.clear();
@@ -17,11 +30,6 @@ void weigh_peers(const crn::Net& net, Workspace& work, const Plan& plan) {
     best = std::max(best, peer.score);
     work.cases.push_back(&net.arcs(work.target.side, peer.number));
   }
-  // The less the target shares with a case taken at random, the less the order of its peers means.
-  std::size_t shared = 0;
-  for (const crn::Activation& activation : work.search.activations())
-    shared += activation.arcs->size();
-  const double overlap = static_cast<double>(shared) / net.totals().known[work.target.side];
   const double usual = std::min(1.5 + (0.55 * std::log2(1 + overlap)), 3.5);
   const auto sharpness = static_cast<float>(plan.sharpness.value_or(usual));
   work.weights.resize(work.neighbors.size());
@@ -111,16 +119,16 @@ class PeerSupport final : public Scorer {
       squares += work.weights[place] * work.weights[place];
       ratings += work.weights[place] * static_cast<double>(work.cases[place]->size());
     }
-    // A short profile and few peers call for more hedging. But among few users popularity is itself
-    // noise, and in a large catalogue it is a poor guess.
+    // A short profile, few peers and little overlap call for more hedging. But among few users
+    // popularity is itself noise, and in a large catalogue it is a poor guess.
     const auto [users, items] = net.totals().known;
     const double trust =
-        std::clamp((users - 200.0) / 400, 0.0, 1.0) * std::min(std::pow(4000.0 / items, 1.3), 1.0);
+        std::clamp((users - 200.0) / 400, 0.0, 1.0) * std::min(std::pow(4000.0 / items, 2), 1.0);
     const double hedge = !plan.hedged || total == 0
                              ? 0
-                             : 40 * trust * (squares / total) /
+                             : 140 * trust * (squares / total) /
                                    static_cast<double>(work.target.arcs.size()) /
-                                   (1 + (total / 60));
+                                   (1 + (total / 30)) / (1 + std::pow(overlap_of(net, work), 2));
     return {.unit = work.spread.unit(),
             .chance = ratings / static_cast<double>(net.totals().ratings),
             .novelty = plan.novelty.value_or(0.22),

@@ -24,16 +24,18 @@ void score_support(const std::uint32_t* sums, const TallyPage& tallies,
   const auto chance = all(formula.chance);
   const auto power = all(-formula.novelty);
   const auto hedge = all(formula.hedge);
-  // Preference is linear in the level, so hedge × mean preference × E follows from a tally.
+  // Preference is linear in the level, so its total follows from a tally.
   const double at_zero = formula.preference.of(0);
-  const auto per_rater = all(formula.hedge * formula.chance * at_zero);
-  const auto per_level = all(formula.hedge * formula.chance * (formula.preference.of(1) - at_zero));
+  const auto per_rater = all(at_zero);
+  const auto per_level = all(formula.preference.of(1) - at_zero);
+  const auto per_liking = all(formula.hedge * formula.chance * 1.4);
   std::ranges::copy(std::span(tallies.sums).first(scores.size()), scores.begin());
 
   for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
     const auto raters = hn::ConvertTo(d, hn::Load(whole, &tallies.counts[i]));
     const auto expected = hn::Mul(raters, chance);
-    auto weighed = hn::MulAdd(hn::Load(d, &scores[i]), per_level, hn::Mul(raters, per_rater));
+    const auto liking = hn::MulAdd(hn::Load(d, &scores[i]), per_level, hn::Mul(raters, per_rater));
+    auto weighed = hn::Mul(hn::Min(liking, hn::Mul(raters, all(0.6))), per_liking);
     const auto sum = hn::Load(whole, reinterpret_cast<const std::int32_t*>(sums + i));
     if (!hn::AllTrue(whole, hn::Eq(sum, hn::Zero(whole)))) {
       const auto lift = hn::Exp(d, hn::Mul(power, hn::Log(d, hn::Add(expected, all(1)))));

@@ -88,7 +88,8 @@ Answers expected_list(const Matrix& matrix, const Subject& subject, const Blend&
   if (blend.item) by_items = reference::item_offers(matrix, subject, *blend.item);
   if (!blend.user) return by_items;
   const reference::Method& method = *blend.user;
-  const Answers neighbors = check_peers(ask_peers(method.k), matrix, subject, method, method.k);
+  const std::size_t k = reference::peers_wanted(matrix, subject, method);
+  const Answers neighbors = check_peers(ask_peers(k), matrix, subject, method, k);
   const Answers by_users = reference::offers(matrix, subject, neighbors, method);
   return blend.item ? reference::blended_offers(by_users, by_items, blend.item_share) : by_users;
 }

@@ -36,6 +36,8 @@ struct Method {
   std::optional<double> sharpness = 1;
   /// Whether offers() pulls thin support towards popularity.
   bool hedged = true;
+  /// Whether a subject with little overlap takes more than k peers.
+  bool widens = true;
 };
 
 /// A Rule's sides. `unified` has both.
@@ -93,5 +95,8 @@ Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neig
 Answers item_offers(const Matrix& matrix, const Subject& subject, const Method& method);
 /// Each side's support over its best, blended.
 Answers blended_offers(const Answers& by_users, const Answers& by_items, double item_share);
+
+/// How many neighbours offers() should be given.
+std::size_t peers_wanted(const Matrix& matrix, const Subject& subject, const Method& method);
 
 }  // namespace cairn::test::reference

@@ -12,7 +12,22 @@ double best_of(const Answers& answers) {
   return best;
 }
 
+double overlap_of(const Matrix& matrix, const Subject& subject) {
+  double shared = 0;
+  for (const auto& [id, value] : subject.row)
+    shared += static_cast<double>(matrix.item(id).row.size());
+  return shared / static_cast<double>(matrix.users().size());
+}
+
 }  // namespace
+
+std::size_t peers_wanted(const Matrix& matrix, const Subject& subject, const Method& method) {
+  if (!method.widens || !method.hedged || method.similarity != Similarity::agreement ||
+      matrix.users().empty())
+    return method.k;
+  const double overlap = overlap_of(matrix, subject);
+  return method.k + static_cast<std::size_t>(700 / (1 + (overlap * overlap)));
+}
 
 Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors,
                const Method& method) {
@@ -20,9 +35,7 @@ Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neig
   const auto rated = static_cast<double>(std::ranges::count_if(
       subject.row, [&](const auto& rating) { return matrix.items().contains(rating.first); }));
   const auto users = static_cast<double>(matrix.users().size());
-  double overlap = 0;
-  for (const auto& [id, value] : subject.row)
-    overlap += static_cast<double>(matrix.item(id).row.size()) / users;
+  const double overlap = overlap_of(matrix, subject);
   const double sharpness =
       method.sharpness.value_or(std::min(1.5 + (0.55 * std::log2(1 + overlap)), 3.5));
   Row support;
@@ -44,14 +57,16 @@ Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neig
   for (const auto& [id, item] : matrix.items()) ratings += static_cast<double>(item.row.size());
   const double trust =
       std::clamp((users - 200) / 400, 0.0, 1.0) *
-      std::min(std::pow(4000 / static_cast<double>(matrix.items().size()), 1.3), 1.0);
+      std::min(std::pow(4000 / static_cast<double>(matrix.items().size()), 2), 1.0);
   const bool hedged = method.hedged && method.similarity == Similarity::agreement;
-  const double hedge = hedged ? 40 * trust * squares / total / rated / (1 + (total / 60)) : 0;
+  const double hedge = hedged ? 140 * trust * squares / total / rated / (1 + (total / 30)) /
+                                    (1 + (overlap * overlap))
+                              : 0;
   Answers scores;
   for (const auto& [id, item] : matrix.items()) {
     const double expected = offered / ratings * static_cast<double>(item.row.size());
     const double score = ((support[id] / std::pow(1 + expected, 0.22)) +
-                          (hedge * matrix.preference(item.mean))) *
+                          (hedge * 1.4 * std::min(matrix.preference(item.mean), 0.6))) *
                          expected / (expected + hedge);
     if (score > 0 && !subject.row.contains(id))
       scores[id] = {.value = score, .backed = support[id] > 0};

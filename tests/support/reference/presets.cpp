@@ -44,6 +44,7 @@ Method overridden(Method method, const Rule& rule) {
   }
   if (rule.similarity || rule.amplify) method.sharpness = 1;
   method.similarity = rule.similarity.value_or(method.similarity);
+  method.widens = !rule.k;
   method.k = rule.k.value_or(method.k);
   method.center = rule.center.value_or(method.center);
   method.idf = rule.idf.value_or(method.idf);
