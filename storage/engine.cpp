@@ -42,8 +42,10 @@ std::size_t Engine::write(const Batch& batch) { return queue().write(batch); }
 void Engine::submit(Batch batch, WriteHandler done) {
   queue().submit(std::move(batch), std::move(done));
 }
+// NOLINTBEGIN(*-member-function-const): these change the store.
 LoadSummary Engine::load(StagedRatings& staged) { return writer().load(staged); }
 void Engine::compact() { writer().compact(); }
+// NOLINTEND(*-member-function-const)
 
 void Engine::refresh() {
   if (writer_) return;

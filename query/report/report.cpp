@@ -223,7 +223,8 @@ std::string cairn::html_report(const Evaluation& evaluation, const ReportOptions
 }
 
 std::string cairn::html_report(const Tuning& tuning, const ReportOptions& options) {
-  using namespace report;
+  using report::charts, report::ndcg, report::page_of, report::rmse, report::search_chart,
+      report::sections_of, report::trial_table, report::verdict;
   return page_of(options, verdict(tuning.lists, "Lists", ndcg, options) +
                               verdict(tuning.ratings, "Ratings", rmse, options) +
                               sections_of(tuning.evaluation) +

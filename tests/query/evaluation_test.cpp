@@ -276,6 +276,7 @@ TEST_CASE_FIXTURE(Halves, "with no time, tune tries only the current rules, and 
 TEST_CASE("tune saves nothing when no rule can win") {
   // Every rule estimates 3, and offers a user just what was withheld.
   std::vector<Rating> ratings;
+  ratings.reserve(200);
   for (int i = 0; i < 200; ++i)
     ratings.push_back({std::to_string(i / 5), std::to_string(i % 5), 3});
   TempStore temp(stars(), ratings);

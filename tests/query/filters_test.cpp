@@ -129,7 +129,8 @@ TEST_CASE_FIXTURE(Shop, "a hidden item leaves every list, stored models' too, an
     const std::string best = whole.at(0) == "1" ? whole.at(1) : whole.at(0);
     store.hide(best);
     check_pages(ask, whole, {}, [&](const std::string& id) { return id != best; });
-    CHECK(ask({.only = Ids{best}, .include_rated = true}).empty());
+    CHECK(ask({.only = Ids{best}}).empty());
+    CHECK(store.recommend("1", {.only = Ids{best}, .include_rated = true}).empty());
     store.unhide(best);
     CHECK(ask({.count = 99}) == whole);
   }
@@ -154,6 +155,7 @@ TEST_CASE_FIXTURE(Shop, "what was rated is listed only with include_rated") {
   const Ids items = ids_of(store.ratings_by("1"), &Rating::item);
   CHECK(store.recommend("1", {.only = items}).empty());
   CHECK(store.recommend("1", {.only = items, .include_rated = true}).size() == items.size());
+  CHECK_THROWS_AS(static_cast<void>(store.similar("1", {.include_rated = true})), Error);
   const Ids users = ids_of(store.ratings_of("1"), &Rating::user);
   CHECK(store.audience("1", {.only = users}).empty());
   CHECK(store.audience("1", {.count = 99, .only = users, .include_rated = true}).size() ==

@@ -21,6 +21,7 @@ std::vector<Rating> dated_ratings(const Scale& scale) {
     distinct[{rating.user, rating.item}] = rating;
   }
   std::vector<Rating> ratings;
+  ratings.reserve(distinct.size());
   for (const auto& [pair, rating] : distinct) ratings.push_back(rating);
   return ratings;
 }
