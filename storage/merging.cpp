@@ -13,6 +13,14 @@ struct Link {
   Held held;
 };
 
+/// `Stored` is the type that the record has for the total.
+template <class Stored>
+Stored total_of(std::int64_t earlier, std::int64_t later) {
+  Stored total = 0;
+  if (__builtin_add_overflow(earlier, later, &total)) throw_damaged("a record's total overflows");
+  return total;
+}
+
 std::uint64_t key(const Name& name) { return name.number; }
 void absorb(Name& name, Name& later) { name.id = std::move(later.id); }
 bool is_void(const Name& name) { return name.id.empty(); }
@@ -23,13 +31,17 @@ bool is_void(const Link& link) { return link.held.level == 0; }
 
 std::uint64_t key(const Entity& entity) { return (std::uint64_t{entity.item} << 8U) | entity.y; }
 void absorb(Entity& entity, const Entity& later) {
-  entity.count += later.count;
+  entity.count = total_of<std::int32_t>(entity.count, later.count);
   entity.value = later.value;
 }
 bool is_void(const Entity& entity) { return entity.count == 0; }
 
 std::uint64_t key(const Summary& summary) { return summary.user; }
-void absorb(Summary& summary, const Summary& later) { summary.tally += later.tally; }
+void absorb(Summary& summary, const Summary& later) {
+  summary.tally = {total_of<std::int32_t>(summary.tally.count, later.tally.count),
+                   total_of<std::int64_t>(summary.tally.sum, later.tally.sum),
+                   total_of<std::int64_t>(summary.tally.squares, later.tally.squares)};
+}
 bool is_void(const Summary& summary) { return summary.tally == crn::Tally{}; }
 
 template <class Entry>

@@ -19,12 +19,26 @@ std::vector<double> numbers_of(const std::optional<Rule>& rule) {
   return numbers;
 }
 
+// Converting a double to a type that cannot hold it is undefined.
+template <class T>
+T choice_of(double number) {
+  if constexpr (std::is_enum_v<T>) {
+    return static_cast<T>(choice_of<std::underlying_type_t<T>>(number));
+  } else {
+    if (std::is_integral_v<T> &&
+        !(number >= 0 && number < std::ldexp(1.0, std::numeric_limits<T>::digits))) {
+      throw_damaged("a saved setting is out of range");
+    }
+    return static_cast<T>(number);
+  }
+}
+
 std::optional<Rule> rule_of(capnp::List<double>::Reader numbers) {
   if (numbers.size() == 0) return {};
-  Rule rule{.preset = static_cast<Preset>(numbers[0])};
+  Rule rule{.preset = choice_of<Preset>(numbers[0])};
   unsigned next = 1;
   for_each_choice(rule, rule, [&]<class T>(std::optional<T>& field, const auto&) {
-    if (next < numbers.size() && !std::isnan(numbers[next])) field = static_cast<T>(numbers[next]);
+    if (next < numbers.size() && !std::isnan(numbers[next])) field = choice_of<T>(numbers[next]);
     ++next;
   });
   return rule;
