@@ -2,7 +2,10 @@ find_package(doctest CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
+add_subdirectory(fuzz)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "^fuzz/")
 set(helper_sources ${test_sources})
 list(FILTER helper_sources EXCLUDE REGEX "_test\\.cpp$")
 set(CAIRN_TEST_FILES "." CACHE STRING "Build only the test files whose paths match this expression")
