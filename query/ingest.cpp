@@ -70,6 +70,8 @@ class Ingestion {
   void take(const Row& row, const files::RowText& text) {
     halt_if_due();
     if (read_.rows() < start_.offset) {
+      // A row that was left out then must not count now.
+      if (options_.format.skip_bad) check(row);
       pass_over(row, text);
       return;
     }
@@ -97,12 +99,17 @@ class Ingestion {
   }
 
   /// Checks here what the store would refuse, to keep the rows before it and to name its line.
-  void add(const Row& row) {
+  void check(const Row& row) const {
     if (files::adds_nothing(row, options_.format)) return;
     storage::check_id(storage::Side::users, row.user);
     storage::check_id(storage::Side::items, row.item);
     storage::checked_level(scale_, row.value);
     storage::checked_time(row.time);
+  }
+
+  void add(const Row& row) {
+    check(row);
+    if (files::adds_nothing(row, options_.format)) return;
     if (options_.format.adds()) {
       batch_.add(row.user, row.item, row.value, row.time);
       return;

@@ -30,6 +30,11 @@ std::vector<FileSummary> read_all(Paths files, Bulk& bulk, const std::optional<S
 
 Scale infer_scale(const Bulk& bulk, std::span<const FileSummary> summaries) {
   if (bulk.size() == 0) {
+    for (const FileSummary& file : summaries) {
+      if (file.bad > 0)
+        throw Error(ErrorKind::invalid_input,
+                    "every row is bad; the first is " + file.faults.front());
+    }
     throw Error(ErrorKind::invalid_input,
                 "the input holds no ratings to infer a scale from; name one with --scale");
   }

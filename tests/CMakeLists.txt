@@ -15,8 +15,8 @@ add_executable(cairn_tests ${helper_sources} ${test_sources})
 cairn_target(cairn_tests)
 # The layers' objects, not the shared library, so that tests may reach below the public API.
 target_link_libraries(cairn_tests PRIVATE
-  ${cairn_layers} doctest::doctest absl::flat_hash_map Boost::headers CapnProto::capnp fmt::fmt
-  Eigen3::Eigen hwy::hwy RocksDB::rocksdb-shared Threads::Threads ZLIB::ZLIB)
+  ${cairn_layers} doctest::doctest absl::flat_hash_map Boost::headers Boost::json CapnProto::capnp
+  fmt::fmt Eigen3::Eigen hwy::hwy RocksDB::rocksdb-shared Threads::Threads ZLIB::ZLIB)
 target_compile_definitions(cairn_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Tests take longer to compile than to run.
 target_compile_options(cairn_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

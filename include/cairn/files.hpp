@@ -15,12 +15,14 @@
 #include <string_view>
 #include <vector>
 
-// Rating files are delimited UTF-8 text, plain or gzip. The path "-" is standard input.
-// A row that cannot be read throws an Error that names the file, the line and the column.
+// Rating files are delimited UTF-8 text or JSON Lines, plain or gzip. The path "-" is standard
+// input. A row that cannot be read throws an Error that names the file, the line and the column.
 
 namespace cairn {
 
 inline constexpr std::size_t max_row_bytes = std::size_t{1} << 20U;
+/// How many of the rows that FileFormat::skip_bad leaves out are described, for each file.
+inline constexpr std::size_t max_described_rows = 10;
 
 enum class Column : std::uint8_t { skip, user, item, rating, time, event, title, tags };
 
@@ -33,7 +35,10 @@ double parse_value(std::string_view text, const Scale& scale);
 /// What each kind of event adds to a count: a whole number, or 0 to skip its rows.
 using Weights = std::map<std::string, std::uint32_t, std::less<>>;
 
-/// Whatever is left unset is recognised from a file's first row.
+/// Which of the two a date such as 01/02/2024 begins with.
+enum class DateOrder : std::uint8_t { day_first, month_first };
+
+/// Whatever is left unset is recognised from a file's first rows.
 struct FileFormat {
   std::vector<Column> columns = {};  ///< By position. Any further columns are skipped.
   std::string separator = {};
@@ -44,6 +49,18 @@ struct FileFormat {
   bool add = false;
   /// Multiplies that by the weight of the row's event, which must have one. Implies `add`.
   Weights weights = {};
+  /// The file is a grid: a header of items, then a row for each user. Empty, "-" and "?" are gaps.
+  bool matrix = false;
+  /// Values that stand for no rating, such as "99" or "NA".
+  std::vector<std::string> missing = {};
+  /// Unset, a date that reads both ways is refused, unless an earlier one has shown the order.
+  std::optional<DateOrder> date_order = {};
+  /// A comma in a rating is a decimal mark, even in 1,234 or where commas separate the columns.
+  bool decimal_comma = false;
+  /// Leaves out rows that cannot be read or stored. A fault of the whole file still throws.
+  bool skip_bad = false;
+  /// Learns now and then how many rows of a file are read and, unless it is a pipe, what share.
+  std::function<void(std::uint64_t rows, std::optional<double> share)> on_progress = {};
 
   [[nodiscard]] bool adds() const { return add || !weights.empty(); }
 };
@@ -53,9 +70,13 @@ struct FileSummary {
   std::string name;
   std::vector<Column> columns = {};
   std::vector<std::string> header = {};  ///< Empty if there was none.
-  std::uint64_t rows = 0;
-  std::uint64_t skipped = 0;  ///< Those of the rows that added 0 to a count.
+  std::uint64_t rows = 0;     ///< Not counting the bad ones. In a grid, each rating is a row.
+  std::uint64_t skipped = 0;  ///< Those of the rows that added 0 to a count, or held a gap.
   bool held_back = false;     ///< A last line with no line end was left unread. See ingest().
+  std::uint64_t bad = 0;      ///< Rows that FileFormat::skip_bad left out.
+  std::vector<std::string> faults = {};  ///< The place and cause of the first of those.
+  std::uint64_t title_rows = 0;          ///< Rows that were passed over above the header.
+  bool matrix = false;                   ///< It was a grid, and `columns` is empty.
 };
 
 /// Its ids last only as long as the call that receives it.
@@ -77,6 +98,9 @@ FileSummary read_ratings(const std::filesystem::path& file, Bulk& bulk,
                          const std::optional<Scale>& scale = {}, const FileFormat& format = {});
 /// The user and item of each row, in order. Other columns are ignored.
 std::vector<Pair> read_pairs(const std::filesystem::path& file, const FileFormat& format = {});
+/// The same, and says in `summary` how the file was read.
+std::vector<Pair> read_pairs(const std::filesystem::path& file, const FileFormat& format,
+                             FileSummary& summary);
 
 /// Adds a Batch::describe for each row of item, title and tags, which are split on "|". After a
 /// fault, `batch` keeps the rows that came before it.

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -54,6 +55,14 @@ ByteSource::~ByteSource() {
 std::size_t ByteSource::read(std::span<char> into) {
   if (!started_) return read_first(into);
   return gzip_ ? read_gzip(into) : read_raw(into);
+}
+
+std::optional<double> ByteSource::share() const {
+  struct stat status = {};
+  if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+    return {};
+  return static_cast<double>(::lseek(descriptor_, 0, SEEK_CUR)) /
+         static_cast<double>(status.st_size);
 }
 
 std::size_t ByteSource::read_raw(std::span<char> into) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -26,6 +27,8 @@ class ByteSource {
   std::size_t read(std::span<char> into);
   /// What messages call the input.
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// How much of the input has been read, from 0 to 1, if its size is known.
+  [[nodiscard]] std::optional<double> share() const;
 
  private:
   struct Gzip;

@@ -21,7 +21,8 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr Time milliseconds_per_second = 1000;
 
 bool is_fraction(std::string_view text) {
-  return text.starts_with('.') && text.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  return (text.starts_with('.') || text == ",0") &&
+         text.find_first_not_of("0123456789", 1) == std::string_view::npos;
 }
 
 // Apostrophes are looked through so that an id which already begins with one survives the trip.
@@ -49,6 +50,21 @@ void write_text(std::string_view text, std::string& out) {
 }
 
 }  // namespace
+
+Fields without_empty_end(Fields fields) {
+  while (!fields.empty() && fields.back().empty()) fields = fields.first(fields.size() - 1);
+  return fields;
+}
+
+bool is_null(std::string_view text) {
+  return text == "NA" || text == "NULL" || text == "null" || text == "\\N";
+}
+
+std::string with_decimal_point(std::string_view text) {
+  std::string number(text);
+  std::ranges::replace(number, ',', '.');
+  return number;
+}
 
 double read_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);

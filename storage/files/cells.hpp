@@ -12,6 +12,26 @@
 
 namespace cairn::files {
 
+using Fields = std::span<const std::string_view>;
+
+/// The early 1970s. A smaller number in a file is seldom meant as a time.
+inline constexpr Time least_epoch_time = 100'000'000;
+
+inline std::string_view trimmed(std::string_view text) {
+  const auto is_blank = [](char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+  };
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  return text;
+}
+
+Fields without_empty_end(Fields fields);
+/// Whether it is how R or a database writes an absent value.
+bool is_null(std::string_view text);
+/// Turns 4,5 into 4.5.
+std::string with_decimal_point(std::string_view text);
+
 /// A finite number, or else NaN: g++ returns an optional through memory, which stalls every row.
 double read_number(std::string_view text);
 

@@ -1,10 +1,9 @@
 #include "storage/files/columns.hpp"
 
 #include "storage/files/cells.hpp"
+#include "storage/files/headings.hpp"
 #include "storage/files/record_reader.hpp"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
@@ -18,60 +17,29 @@ namespace cairn::files {
 namespace {
 
 constexpr std::array usual_order = {Column::user, Column::item, Column::rating, Column::time};
-constexpr std::string_view ask_for_columns =
-    "name the columns in order with --columns, as in --columns user,item,rating,-";
+constexpr std::array usual_catalog_order = {Column::item, Column::title, Column::tags};
+constexpr std::string_view ask_for_catalog_columns =
+    "name the columns in order with --columns, as in --columns item,title,-,tags";
 
-struct UsualNames {
-  Column column;
-  const char* names;
-};
-constexpr std::array<UsualNames, 4> usual_names = {{
-    {.column = Column::user, .names = "user uid username customer visitor member reviewer"},
-    {.column = Column::item, .names = "item iid movie film product book isbn asin sku song track"},
-    {.column = Column::rating, .names = "rating ratings bookrating score value stars"},
-    {.column = Column::time, .names = "time timestamp ts date datetime ratedat createdat"},
-}};
-
-// These words are too common as ids and headings to mean anything outside an event log.
-constexpr std::array<UsualNames, 2> log_names = {{
-    {.column = Column::event,
-     .names = "event eventtype eventname action type behavior behaviour behaviortype interaction"},
-    {.column = Column::rating,
-     .names = "count counts n amount quantity qty weight plays playcount clicks views"},
-}};
-constexpr std::array<UsualNames, 3> catalog_names = {{
-    {.column = Column::item, .names = "id"},
-    {.column = Column::title,
-     .names = "title name movietitle booktitle itemtitle itemname productname"},
-    {.column = Column::tags, .names = "tags genres genre categories category"},
-}};
-// The early 1970s. No row of a log adds this much.
-constexpr double least_epoch_time = 1e8;
-
-// Case, punctuation and a closing "id" do not count: "User-ID" is "user".
-Column column_named(std::string_view heading, std::span<const UsualNames> table = usual_names) {
-  std::string name = absl::AsciiStrToLower(std::string(heading));
-  std::erase_if(name, [](unsigned char byte) { return absl::ascii_ispunct(byte) || byte == ' '; });
-  for (const auto& [column, names] : table) {
-    for (const auto usual : absl::StrSplit(names, ' ')) {
-      if (name == usual || name == std::string(usual) + "id") return column;
-    }
-  }
-  return Column::skip;
+bool has_number(Fields fields) {
+  return std::ranges::any_of(
+      fields, [](auto field) { return !std::isnan(read_number(with_decimal_point(field))); });
 }
 
-Column log_column_named(std::string_view heading) {
-  const Column column = column_named(heading);
-  if (column != Column::skip || absl::EndsWithIgnoreCase(std::string(heading), "id")) return column;
-  return column_named(heading, log_names);
+bool describes_items(std::span<const Column> columns) {
+  return position_of(Column::title, columns) || position_of(Column::tags, columns);
 }
 
-bool is_header(Fields fields, const Scale* scale, std::span<const Column> given) {
-  if (std::ranges::any_of(fields, [](auto field) { return !std::isnan(read_number(field)); })) {
-    return false;
-  }
-  const auto known = std::ranges::count_if(
-      fields, [](std::string_view field) { return column_named(field) != Column::skip; });
+std::vector<Column> named(Fields headings, Content content, const FileFormat& format = {}) {
+  std::vector<Column> columns;
+  for (const auto heading : headings) columns.push_back(column_named(heading, content, format));
+  return columns;
+}
+
+bool is_header(Fields fields, Content content, const Scale* scale, std::span<const Column> given) {
+  if (has_number(fields)) return false;
+  const auto known = std::ssize(fields) - std::ranges::count(named(fields, content), Column::skip);
+  if (content == Content::catalog) return known > 0;
   if (known >= 2) return true;
   if (std::ranges::any_of(fields,
                           [&](auto field) { return !std::isnan(read_value(field, scale)); })) {
@@ -81,103 +49,8 @@ bool is_header(Fields fields, const Scale* scale, std::span<const Column> given)
   // Columns are given when their names are unusual, so any word in place of a number will do.
   const auto numeric = position_of(Column::rating, given)
                            .value_or(position_of(Column::time, given).value_or(fields.size()));
-  return numeric < fields.size() && !fields[numeric].empty();
-}
-
-std::vector<std::size_t> unknown_columns(const RecordReader& records,
-                                         std::span<const Column> columns) {
-  std::vector<std::size_t> unknown;
-  for (std::size_t at = 0; at < columns.size(); ++at) {
-    const bool is_row_index = at == 0 && records.fields()[at].empty();
-    if (columns[at] == Column::skip && !is_row_index) unknown.push_back(at);
-  }
-  return unknown;
-}
-
-// Dropping a column of values would silently turn ratings into unary data.
-void take_unnamed_rating(const RecordReader& records, std::vector<Column>& columns) {
-  const auto unknown = unknown_columns(records, columns);
-  if (unknown.size() > 1) {
-    throw records.fault(fmt::format("cannot tell which column is the rating; {}", ask_for_columns));
-  }
-  if (!unknown.empty()) columns[unknown.front()] = Column::rating;
-}
-
-std::vector<Column> columns_by_name(const RecordReader& records, Content content) {
-  std::vector<Column> columns;
-  for (const std::string_view heading : records.fields()) columns.push_back(column_named(heading));
-  if (content == Content::ratings && !position_of(Column::rating, columns) &&
-      position_of(Column::user, columns) && position_of(Column::item, columns)) {
-    take_unnamed_rating(records, columns);
-  }
-  return columns;
-}
-
-std::vector<Column> columns_by_position(const RecordReader& records) {
-  const std::size_t width = records.fields().size();
-  if (width > usual_order.size()) {
-    throw records.fault(fmt::format("{} columns and no header; {}", width, ask_for_columns));
-  }
-  const auto columns = std::span(usual_order).first(width);
-  return {columns.begin(), columns.end()};
-}
-
-std::vector<Column> log_columns_by_name(const RecordReader& records, bool weighted) {
-  std::vector<Column> columns;
-  for (const std::string_view heading : records.fields()) {
-    columns.push_back(log_column_named(heading));
-  }
-  const auto unknown = unknown_columns(records, columns);
-  const bool has_event = position_of(Column::event, columns).has_value();
-  if (weighted) {
-    if (!has_event && unknown.size() == 1) columns[unknown.front()] = Column::event;
-    return columns;
-  }
-  // It could as well be a session number as an amount.
-  if (!has_event && !position_of(Column::rating, columns) && !unknown.empty()) {
-    throw records.fault(fmt::format("cannot tell whether {} is an amount to add; {}",
-                                    excerpt(records.fields()[unknown.front()]), ask_for_columns));
-  }
-  std::ranges::replace(columns, Column::event, Column::skip);
-  return columns;
-}
-
-std::vector<Column> log_columns_by_position(const RecordReader& records, bool weighted) {
-  std::vector<Column> columns = columns_by_position(records);
-  const auto third = position_of(Column::rating, columns);
-  if (!third) return columns;
-  if (weighted) {
-    columns[*third] = Column::event;
-  } else if (read_number(records.fields()[*third]) >= least_epoch_time) {
-    columns[*third] = Column::time;
-  }
-  return columns;
-}
-
-std::vector<Column> guess_columns(const RecordReader& records, Content content, bool has_header,
-                                  const FileFormat& format) {
-  if (!format.adds()) {
-    return has_header ? columns_by_name(records, content) : columns_by_position(records);
-  }
-  const bool weighted = !format.weights.empty();
-  return has_header ? log_columns_by_name(records, weighted)
-                    : log_columns_by_position(records, weighted);
-}
-
-bool describes_items(std::span<const Column> columns) {
-  return position_of(Column::title, columns) || position_of(Column::tags, columns);
-}
-
-// "genre_id" names no tags.
-std::vector<Column> catalog_columns_by_name(Fields headings) {
-  std::vector<Column> columns;
-  for (const std::string_view heading : headings) {
-    const bool is_id = absl::EndsWithIgnoreCase(std::string(heading), "id");
-    const Column column = column_named(heading, catalog_names);
-    columns.push_back(is_id && column != Column::item ? Column::skip : column);
-    if (column_named(heading) == Column::item) columns.back() = Column::item;
-  }
-  return columns;
+  return numeric < fields.size() && !fields[numeric].empty() &&
+         fields[numeric].find_first_of("0123456789") != 0;
 }
 
 /// What stops these columns from making ratings, or a catalogue, if anything does.
@@ -194,81 +67,175 @@ std::optional<std::string> flaw_in(std::span<const Column> columns, bool is_cata
   return {};
 }
 
-void check_width(const RecordReader& records, const FileFormat& format, std::string_view needed) {
-  const Fields fields = records.fields();
-  if (fields.size() == 1) {
-    throw records.fault(
-        fmt::format("{} is a single column, not {}; name the separator with --separator",
-                    excerpt(fields.front()), needed));
+/// Gives each column of a file's first row its meaning.
+class Recogniser {
+ public:
+  Recogniser(const RecordReader& records, Fields fields, Content content, const FileFormat& format)
+      : records_(records), fields_(fields), content_(content), format_(format) {}
+
+  [[nodiscard]] std::vector<Column> by_name() const {
+    std::vector<Column> columns = named(fields_, content_, format_);
+    if (content_ != Content::ratings || !position_of(Column::user, columns) ||
+        !position_of(Column::item, columns)) {
+      return columns;
+    }
+    const auto unknown = unknown_in(columns);
+    if (format_.adds()) {
+      settle_log(columns, unknown);
+    } else if (!position_of(Column::rating, columns) && !unknown.empty()) {
+      // Dropping a column of values would silently turn ratings into unary data.
+      if (unknown.size() > 1) throw ask("cannot tell which column is the rating");
+      columns[unknown.front()] = Column::rating;
+    }
+    return columns;
   }
-  if (format.columns.size() > fields.size()) {
-    throw records.fault(fmt::format("--columns names {} columns, but the row has {}",
-                                    format.columns.size(), fields.size()));
+
+  [[nodiscard]] std::vector<Column> by_position() const {
+    const auto order = content_ == Content::catalog ? std::span<const Column>(usual_catalog_order)
+                                                    : std::span<const Column>(usual_order);
+    if (without_empty_end(fields_).size() > order.size()) {
+      throw ask(fmt::format("{} columns and no header", fields_.size()), true);
+    }
+    std::vector<Column> columns(order.begin(), order.end());
+    columns.resize(fields_.size(), Column::skip);
+    const auto third = position_of(Column::rating, columns);
+    if (third && !format_.weights.empty()) {
+      columns[*third] = Column::event;
+    } else if (third && format_.add &&
+               read_number(fields_[*third]) >= static_cast<double>(least_epoch_time)) {
+      columns[*third] = Column::time;
+    }
+    return columns;
   }
+
+  /// A header may lack a name for one column.
+  void check_width(bool has_header) const {
+    if (fields_.size() == 1) {
+      throw records_.refusal(
+          fmt::format("{} is a single column, not {}; name the separator with --separator",
+                      excerpt(fields_.front()),
+                      content_ == Content::catalog ? "an item and a title" : "a user and an item"));
+    }
+    if (format_.columns.size() > fields_.size() + (has_header && !records_.is_json() ? 1 : 0)) {
+      throw records_.refusal(fmt::format("--columns names {} columns, but the row has {}",
+                                         format_.columns.size(), fields_.size()));
+    }
+  }
+
+  void check(std::span<const Column> columns) const {
+    if (const auto flaw = flaw_in(columns, content_ == Content::catalog)) {
+      throw ask(fmt::format("{} in {}", *flaw, excerpt(fields_)), flaw->starts_with("no "));
+    }
+    if (content_ != Content::ratings ||
+        position_of(Column::event, columns).has_value() != format_.weights.empty())
+      return;
+    throw records_.refusal(
+        format_.weights.empty()
+            ? "an event column needs --weights, as in --weights view=1,buy=5"
+            : fmt::format("--weights needs an event column, and {} shows none; name the columns in "
+                          "order with --columns, as in --columns user,item,event,-",
+                          excerpt(fields_)));
+  }
+
+ private:
+  [[nodiscard]] std::vector<std::size_t> unknown_in(std::span<const Column> columns) const {
+    std::vector<std::size_t> unknown;
+    for (std::size_t at = names_index(fields_[0]) ? 1 : 0; at < without_empty_end(fields_).size();
+         ++at) {
+      if (columns[at] == Column::skip) unknown.push_back(at);
+    }
+    return unknown;
+  }
+
+  void settle_log(std::vector<Column>& columns, std::span<const std::size_t> unknown) const {
+    const bool has_event = position_of(Column::event, columns).has_value();
+    if (!format_.weights.empty()) {
+      if (!has_event && unknown.size() == 1) columns[unknown.front()] = Column::event;
+      return;
+    }
+    // It could as well be a session number as an amount.
+    if (!has_event && !position_of(Column::rating, columns) && !unknown.empty()) {
+      throw ask(fmt::format("cannot tell whether {} is an amount to add",
+                            excerpt(fields_[unknown.front()])));
+    }
+    std::ranges::replace(columns, Column::event, Column::skip);
+  }
+
+  [[nodiscard]] Error ask(std::string_view flaw, bool may_be_grid = false) const {
+    if (content_ == Content::catalog)
+      return records_.refusal(fmt::format("{}; {}", flaw, ask_for_catalog_columns));
+    return records_.refusal(
+        fmt::format("{}; {}{}", flaw, ask_for_columns,
+                    may_be_grid ? ", or give --matrix for a grid of users by items" : ""));
+  }
+
+  const RecordReader& records_;
+  Fields fields_;
+  Content content_;
+  const FileFormat& format_;
+};
+
+FileSummary recognise_grid(const RecordReader& records, Content content, const FileFormat& format) {
+  if (content == Content::catalog || records.is_json() || !format.columns.empty() ||
+      !format.weights.empty()) {
+    throw records.refusal(
+        "--matrix is for a grid of ratings, and does not go with a catalogue, JSON, --columns or "
+        "--weights");
+  }
+  FileSummary file{.name = records.name(), .matrix = true};
+  if (format.header.value_or(true))
+    file.header.assign(records.fields().begin(), records.fields().end());
+  return file;
 }
 
 }  // namespace
 
-bool is_catalog_header(Fields fields) {
-  const std::vector<Column> named = catalog_columns_by_name(fields);
-  return position_of(Column::item, named) && describes_items(named);
+Column column_named(std::string_view heading, Content content, const FileFormat& format) {
+  if (content == Content::catalog) return catalog_column_named(heading);
+  return format.adds() ? log_column_named(heading) : column_named(heading);
 }
 
-FileSummary recognise_catalog_columns(const RecordReader& records, const FileFormat& format) {
-  constexpr std::string_view advice =
-      "name the columns in order with --columns, as in --columns item,title,-,tags";
-  check_width(records, format, "an item and a title");
-  const Fields fields = records.fields();
-  const std::vector<Column> named = catalog_columns_by_name(fields);
-  const bool has_names =
-      (position_of(Column::item, named) || describes_items(named)) &&
-      std::ranges::all_of(fields, [](auto field) { return std::isnan(read_number(field)); });
+bool names_ids(Fields fields, Content content) {
+  const std::vector<Column> columns = named(fields, content);
+  return position_of(Column::item, columns) && !has_number(fields) &&
+         (position_of(Column::user, columns) || describes_items(columns));
+}
 
-  FileSummary file{.name = records.name(), .columns = format.columns};
-  if (format.header.value_or(has_names)) {
-    file.header.assign(fields.begin(), fields.end());
-    if (file.columns.empty()) file.columns = named;
-  } else if (file.columns.empty()) {
-    file.columns = {Column::item, Column::title, Column::tags};
-    if (fields.size() > file.columns.size()) {
-      throw records.fault(fmt::format("{} columns and no header; {}", fields.size(), advice));
-    }
-  }
-  file.columns.resize(fields.size(), Column::skip);
-  if (const auto flaw = flaw_in(file.columns, true)) {
-    throw records.fault(fmt::format("{} in {}; {}", *flaw, excerpt(fields), advice));
-  }
-  return file;
+bool is_sure_header(Fields fields, Content content, const Scale* scale, const FileFormat& format) {
+  const std::size_t width = without_empty_end(fields).size();
+  if (format.header == false) return false;
+  // Any narrower, and the title could be the short header of a grid of one item.
+  if (format.matrix) return width > 2;
+  if (format.header == true) return width > 1;
+  if (content == Content::catalog || format.columns.empty()) return names_ids(fields, content);
+  return width > 1 && is_header(fields, content, scale, format.columns);
 }
 
 FileSummary recognise_columns(const RecordReader& records, Content content, const Scale* scale,
                               const FileFormat& format) {
-  check_width(records, format, "a user and an item");
-  const Fields fields = records.fields();
+  if (format.matrix) return recognise_grid(records, content, format);
+  std::vector<std::string_view> fields(records.fields().begin(), records.fields().end());
+  if (records.is_json()) fields.assign(records.keys().begin(), records.keys().end());
+  const bool has_header = records.is_json() ||
+                          format.header.value_or(is_header(fields, content, scale, format.columns));
+  const Recogniser recogniser(records, fields, content, format);
+  recogniser.check_width(has_header);
+
   FileSummary file{.name = records.name(), .columns = format.columns};
-  if (format.header.value_or(is_header(fields, scale, format.columns))) {
-    file.header.assign(fields.begin(), fields.end());
+  if (file.columns.empty())
+    file.columns = has_header ? recogniser.by_name() : recogniser.by_position();
+  if (has_header) file.header.assign(fields.begin(), fields.end());
+  if (file.columns.size() > fields.size()) {
+    file.header.emplace(file.columns[0] == Column::skip ? file.header.begin() : file.header.end());
+  } else {
+    file.columns.resize(fields.size(), Column::skip);
   }
-  if (file.columns.empty()) {
-    file.columns = guess_columns(records, content, !file.header.empty(), format);
-  }
-  file.columns.resize(fields.size(), Column::skip);
   if (content == Content::pairs) {
-    std::ranges::replace(file.columns, Column::rating, Column::skip);
-    std::ranges::replace(file.columns, Column::time, Column::skip);
-    std::ranges::replace(file.columns, Column::event, Column::skip);
+    for (const Column unused : {Column::rating, Column::time, Column::event}) {
+      std::ranges::replace(file.columns, unused, Column::skip);
+    }
   }
-  if (const auto flaw = flaw_in(file.columns)) {
-    throw records.fault(fmt::format("{} in {}; {}", *flaw, excerpt(fields), ask_for_columns));
-  }
-  if (position_of(Column::event, file.columns).has_value() == format.weights.empty()) {
-    throw records.fault(
-        format.weights.empty()
-            ? "an event column needs --weights, as in --weights view=1,buy=5"
-            : fmt::format("--weights needs an event column, and {} shows none; name the columns in "
-                          "order with --columns, as in --columns user,item,event,-",
-                          excerpt(fields)));
-  }
+  recogniser.check(file.columns);
   return file;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cairn/files.hpp>
 
+#include "storage/files/cells.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -11,18 +13,21 @@ namespace cairn::files {
 
 class RecordReader;
 
-enum class Content : std::uint8_t { ratings, pairs };
+enum class Content : std::uint8_t { ratings, pairs, catalog };
+
+inline constexpr std::string_view ask_for_columns =
+    "name the columns in order with --columns, as in --columns user,item,rating,-";
 
 /// Decides from the reader's current record, a file's first, whether it is a header and what each
 /// column holds. Throws where it would have to guess.
 FileSummary recognise_columns(const RecordReader& records, Content content, const Scale* scale,
                               const FileFormat& format);
 
-/// The same for a file of items, titles and tags.
-FileSummary recognise_catalog_columns(const RecordReader& records, const FileFormat& format);
-
-/// Whether a row names both an item column and one that describes it.
-bool is_catalog_header(std::span<const std::string_view> fields);
+Column column_named(std::string_view heading, Content content, const FileFormat& format);
+/// Whether a row names a user and an item column or, in a catalogue, an item and what describes it.
+bool names_ids(Fields fields, Content content);
+/// Whether a row is a header even if it is not the first.
+bool is_sure_header(Fields fields, Content content, const Scale* scale, const FileFormat& format);
 
 /// Throws if the file has no rating column although the scale has more than one value.
 void require_ratings(const FileSummary& file, const Scale& scale);

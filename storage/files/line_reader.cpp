@@ -21,12 +21,23 @@ LineReader::LineReader(const std::filesystem::path& file, const std::string& enc
   if (!encoding.empty()) decoder_.emplace(bytes_, encoding);
 }
 
-std::optional<std::string_view> LineReader::next() {
-  std::size_t size = 0;
-  while (size < unread_.size() || (size <= max_row_bytes && refill())) {
-    const char byte = unread_[size++];
+inline std::size_t LineReader::find_end(std::size_t end, bool wait) {
+  while (end < unread_.size() || (wait && end <= max_row_bytes && refill())) {
+    const char byte = unread_[end++];
     if (byte == '\n' || byte == '\r') break;
   }
+  return end;
+}
+
+std::optional<std::string_view> LineReader::peek(std::size_t offset, bool wait) {
+  const std::size_t end = find_end(offset, wait);
+  const std::string_view line = unread_.substr(offset, end - offset);
+  if (line.empty() || !(wait || line.ends_with('\n') || line.ends_with('\r'))) return {};
+  return line;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  const std::size_t size = find_end(0, true);
   if (size == 0) return {};
 
   const std::string_view line = unread_.substr(0, size);
@@ -40,10 +51,17 @@ std::optional<std::string_view> LineReader::next() {
 std::size_t LineReader::read(std::span<char> into) {
   if (!decoder_) return bytes_.read(into);
   if (const auto size = decoder_->read(into)) return *size;
-  throw Error(
-      ErrorKind::invalid_input,
-      fmt::format("{}, line {}: the text is not {}; name its encoding, as in --encoding latin1",
-                  name(), number_ + 1, decoder_->encoding()));
+  throw fault(number_ + 1,
+              fmt::format("the text is not {}; name its encoding, as in --encoding latin1",
+                          decoder_->encoding()));
+}
+
+Error LineReader::fault(std::uint64_t line, std::string_view message) const {
+  return {ErrorKind::invalid_input, fmt::format("{}, line {}: {}", name(), line, message)};
+}
+
+Error LineReader::too_long(std::uint64_t line) const {
+  return fault(line, fmt::format("the row is longer than {} bytes", max_row_bytes));
 }
 
 bool LineReader::refill() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cairn/error.hpp>
+
 #include "storage/files/byte_source.hpp"
 #include "storage/files/decoder.hpp"
 
@@ -24,13 +26,26 @@ class LineReader {
   /// a line of its own with the same number, so that a slow pipe is never waited on for it.
   /// A line longer than max_row_bytes may be cut short, but is still longer than that.
   std::optional<std::string_view> next();
+  /// The line that begins so many bytes on, without taking it. Unless it may `wait`, only one that
+  /// has arrived whole.
+  std::optional<std::string_view> peek(std::size_t offset, bool wait);
+  /// Drops these bytes if a peek has shown them to come next.
+  void drop_prefix(std::string_view bytes) {
+    if (unread_.starts_with(bytes)) unread_.remove_prefix(bytes.size());
+  }
   /// Of the last line returned, from 1.
   [[nodiscard]] std::uint64_t number() const { return number_; }
   /// Whether the last line returned had its ending byte.
   [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] const std::string& name() const { return bytes_.name(); }
+  [[nodiscard]] std::optional<double> share() const { return bytes_.share(); }
+
+  /// An error that names the file and a line.
+  [[nodiscard]] Error fault(std::uint64_t line, std::string_view message) const;
+  [[nodiscard]] Error too_long(std::uint64_t line) const;
 
  private:
+  std::size_t find_end(std::size_t end, bool wait);
   bool refill();
   std::size_t read(std::span<char> into);
 

@@ -2,7 +2,9 @@
 
 #include <cairn/files.hpp>
 
+#include "storage/files/json_lines.hpp"
 #include "storage/files/line_reader.hpp"
+#include "storage/files/opening.hpp"
 
 #include <csv.h>
 
@@ -15,18 +17,18 @@
 
 namespace cairn::files {
 
-using Fields = std::span<const std::string_view>;
-
-/// Titles and tags are prose: they may hold more separators than lie between the fields.
-enum class Cells : std::uint8_t { plain, prose };
+/// A fault that leaves the rest of the file readable, so that FileFormat::skip_bad may pass it.
+struct BadRow : Error {
+  explicit BadRow(const Error& error) : Error(error) {}
+};
 
 /// Cuts lines into fields, dropping quotes, the spaces around fields, and rows with nothing in
 /// them.
 class RecordReader {
  public:
-  /// An empty separator is recognised from the first line.
+  /// An empty separator is recognised from the first lines, and titles above a header are passed.
   RecordReader(const std::filesystem::path& file, const FileFormat& format, const AwaitInput& await,
-               Cells cells = Cells::plain);
+               Cells cells, const HeaderTest& is_header);
   RecordReader(RecordReader&&) = delete;
   RecordReader& operator=(RecordReader&&) = delete;
   RecordReader(const RecordReader&) = delete;
@@ -37,27 +39,38 @@ class RecordReader {
   bool next();
   /// Valid until next().
   [[nodiscard]] Fields fields() const { return fields_; }
-  /// The same, but throws unless there are that many.
-  [[nodiscard]] Fields fields_of(std::size_t count) const {
-    if (fields_.size() != count) throw wrong_count(count);
-    return fields_;
-  }
+  /// In JSON Lines, the name of each field. Later records may add to them.
+  [[nodiscard]] std::span<const std::string> keys() const { return json_->keys(); }
+  [[nodiscard]] bool is_json() const { return opening_.json; }
+  /// Whether the record's first field was in quotes.
+  [[nodiscard]] bool opens_quoted() const { return quoted_line_ == line_; }
+  [[nodiscard]] const std::string& separator() const { return opening_.separator; }
+  [[nodiscard]] std::uint64_t title_rows() const { return opening_.title_rows; }
+  /// On which the record began.
+  [[nodiscard]] std::uint64_t line() const { return line_; }
+  [[nodiscard]] std::optional<double> share() const { return lines_.share(); }
   /// Whether the record had a line end.
   [[nodiscard]] bool finished() const { return lines_.finished(); }
   [[nodiscard]] const std::string& name() const { return lines_.name(); }
-  /// An error that names the file and the line on which this record began.
-  [[nodiscard]] Error fault(std::string_view message) const;
+  /// A fault of the whole file, named with this record's line or another.
+  [[nodiscard]] Error refusal(std::string_view message,
+                              std::optional<std::uint64_t> line = {}) const;
+  /// A fault of this record alone.
+  [[nodiscard]] BadRow fault(std::string_view message) const { return BadRow(refusal(message)); }
+  [[nodiscard]] BadRow wrong_count(std::size_t expected) const;
 
  private:
-  [[nodiscard]] Error wrong_count(std::size_t expected) const;
+  void split_json(std::string_view line);
   /// False if a field opens with a quote, which needs split_quoted.
   bool split_in_place(std::string_view line);
   void split_quoted(std::string_view first_line);
 
   LineReader lines_;
-  std::string separator_;
-  Cells cells_;
+  Opening opening_;
+  bool spaced_;  ///< Runs of spaces separate the fields.
+  std::optional<JsonLines> json_;
   std::uint64_t line_ = 0;
+  std::uint64_t quoted_line_ = 0;
   std::vector<std::string_view> fields_;
   csv_parser parser_ = {};
   std::string unquoted_;

@@ -125,7 +125,8 @@ TEST_CASE("catalogue files are read whatever their titles and tags hold") {
         Entries{{"1", "Up, Up"}});
   check_error(ErrorKind::invalid_input, "--columns", [] { read("1|Up|1999|x\n"); });
   check_error(ErrorKind::invalid_input, "line 2: the header must be the first row",
-              [] { read("Our films,\nitem,title\n1,Up\n"); });
+              [] { read("Our,films\nitem,title\n1,Up\n"); });
+  CHECK(read("Our films,\nitem,title\n1,Up\n") == Entries{{"1", "Up"}});
   check_error(ErrorKind::invalid_input, "no title or tags", [] { read("user,item,rating\n"); });
   check_error(ErrorKind::invalid_input, "line 2: expected 2", [] { read("1,Up\n2,Up, Up\n"); });
 }

@@ -51,7 +51,7 @@ std::vector<Rating> read_test(const Arguments& arguments, const Scale& scale) {
   const auto keep = [&](const Row& row) {
     test.push_back({std::string(row.user), std::string(row.item), row.value, row.time});
   };
-  note(describe(read_ratings(arguments.text("--test"), keep, scale, format_of(arguments))));
+  note_reading(read_ratings(arguments.text("--test"), keep, scale, format_of(arguments)));
   return test;
 }
 

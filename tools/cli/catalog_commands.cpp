@@ -41,7 +41,7 @@ void catalog(const Arguments& arguments) {
   Batch batch;
   const FileSummary file = read_catalog(arguments.text("FILE"), batch, format);
   results.add({file.rows, std::uint64_t{store.write(batch)}});
-  note(describe(file));
+  note_reading(file);
   results.flush();
 }
 

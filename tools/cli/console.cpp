@@ -69,14 +69,15 @@ void note(std::string_view message) {
 }
 
 ProgressLine::~ProgressLine() {
-  if (percent_ >= 0) std::fputs("\r\x1b[K", stderr);
+  if (!shown_.empty()) std::fputs("\r\x1b[K", stderr);
 }
 
-void ProgressLine::show(double done) {
-  const auto percent = static_cast<int>(100 * done);
-  if (percent == percent_ || ::isatty(STDERR_FILENO) != 1) return;
-  percent_ = percent;
-  std::fputs(fmt::format("\rcairn: {} {:3}%", job_, percent).c_str(), stderr);
+void ProgressLine::show(double done) { say(fmt::format("{:3}%", static_cast<int>(100 * done))); }
+
+void ProgressLine::say(std::string_view state) {
+  if (state == shown_ || ::isatty(STDERR_FILENO) != 1) return;
+  shown_ = state;
+  std::fputs(fmt::format("\rcairn: {} {}\x1b[K", job_, state).c_str(), stderr);
 }
 
 }  // namespace cairn::cli

@@ -3,6 +3,7 @@
 #include <exception>
 #include <functional>
 #include <iosfwd>
+#include <string>
 #include <string_view>
 
 namespace cairn::cli {
@@ -30,10 +31,12 @@ class ProgressLine {
 
   /// `done` runs from 0 to 1.
   void show(double done);
+  /// For a job whose end is not known.
+  void say(std::string_view state);
 
  private:
   std::string_view job_;
-  int percent_ = -1;  ///< As last shown.
+  std::string shown_;
 };
 
 }  // namespace cairn::cli

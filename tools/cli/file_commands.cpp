@@ -12,20 +12,34 @@
 namespace cairn::cli {
 namespace {
 
-void import_ratings(const Arguments& arguments) {
-  const Style style = style_of(arguments);
+ImportSummary import_with_progress(const Arguments& arguments) {
   const auto& names = arguments.texts("FILE");
   const std::vector<std::filesystem::path> files(names.begin(), names.end());
-  const ImportSummary summary =
-      import_files(arguments.text("STORE"), files,
-                   open_options(arguments, OpenMode::create_if_missing), format_of(arguments));
+  ProgressLine progress("importing:");
+  FileFormat format = format_of(arguments);
+  format.on_progress = [&](std::uint64_t rows, std::optional<double> share) {
+    if (share >= 1) return progress.say(fmt::format("storing {} rows", rows));
+    progress.say(fmt::format("read {} rows{}", rows,
+                             share ? fmt::format(", {}%", static_cast<int>(100 * *share)) : ""));
+  };
+  return import_files(arguments.text("STORE"), files,
+                      open_options(arguments, OpenMode::create_if_missing), format);
+}
+
+void import_ratings(const Arguments& arguments) {
+  const Style style = style_of(arguments);
+  const ImportSummary summary = import_with_progress(arguments);
 
   const std::string scale = summary.scale.to_string();
-  for (const FileSummary& file : summary.files) note(describe(file));
+  std::uint64_t skipped = 0;
+  for (const FileSummary& file : summary.files) {
+    note_reading(file);
+    skipped += file.skipped + file.bad;
+  }
   if (summary.scale_inferred) note(fmt::format("inferred the scale {}", scale));
   const LoadSummary& load = summary.load;
-  Results results(style, {"rows", "added", "replaced", "outdated", "scale"});
-  results.add({load.rows, load.added, load.replaced, load.outdated, scale});
+  Results results(style, {"rows", "added", "replaced", "outdated", "skipped", "scale"});
+  results.add({load.rows + skipped, load.added, load.replaced, load.outdated, skipped, scale});
   results.flush();
 }
 

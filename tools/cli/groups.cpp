@@ -1,5 +1,6 @@
 #include "tools/cli/groups.hpp"
 
+#include "tools/cli/console.hpp"
 #include "tools/cli/escape.hpp"
 #include "tools/cli/target.hpp"
 #include "tools/options/parse.hpp"
@@ -39,10 +40,17 @@ Settings settings_of(std::span<const options::Option<Settings>> table, const Arg
 
 std::string parse_separator(std::string_view text) {
   if (text == "tab" || text == "\\t") return "\t";
+  if (text == "space") return " ";
   if (text.empty() || text.find_first_of("\"\r\n") != std::string_view::npos) {
     options::refuse(text, "a separator such as , or :: or tab");
   }
   return std::string(text);
+}
+
+DateOrder parse_date_order(std::string_view text) {
+  if (text == "day-first") return DateOrder::day_first;
+  if (text != "month-first") options::refuse(text, "day-first or month-first");
+  return DateOrder::month_first;
 }
 
 Weights parse_weights(std::string_view text) {
@@ -104,9 +112,15 @@ Parameters format_parameters() {
   return {
       {"--columns", "What each column holds, as in user,item,rating,time; - skips one", optional,
        "LIST"},
-      {"--separator", "What lies between columns, such as , or :: or tab", optional, "TEXT"},
+      {"--separator", "What lies between columns, such as , or :: or tab or space", optional,
+       "TEXT"},
       {"--encoding", "The text's encoding, such as latin1, if it is not UTF-8", optional, "NAME"},
       {"--header", "Whether the first row holds column names", toggle},
+      {"--matrix", "The file is a grid: a header of items, then a row for each user", flag},
+      {"--missing", "Values that stand for no rating, as in 99 or NA,0", optional, "LIST"},
+      {"--dates", "How to read 01/02/2024: day-first or month-first", optional, "ORDER"},
+      {"--decimal-comma", "A comma in a rating is a decimal mark, even in 1,234", flag},
+      {"--skip-bad", "Leave out rows that cannot be read, and say which", flag},
   };
 }
 
@@ -125,13 +139,21 @@ FileFormat format_of(const Arguments& arguments) {
   arguments.read("--header", [&](auto text) { format.header = options::parse_flag(text); });
   arguments.read("--weights", [&](auto text) { format.weights = parse_weights(text); });
   arguments.read("--encoding", [&](auto text) { format.encoding = text; });
+  arguments.read("--missing", [&](auto text) { format.missing = read_list(text); });
+  arguments.read("--dates", [&](auto text) { format.date_order = parse_date_order(text); });
+  format.matrix = arguments.flag("--matrix");
+  format.decimal_comma = arguments.flag("--decimal-comma");
+  format.skip_bad = arguments.flag("--skip-bad");
   format.add = arguments.flag("--add");
   return format;
 }
 
-std::string describe(const FileSummary& file) {
-  std::string text = fmt::format("{}: {} rows", file.name, file.rows);
-  if (file.skipped > 0) text += fmt::format(" ({} skipped, as they add 0)", file.skipped);
+void note_reading(const FileSummary& file) {
+  std::string text = fmt::format("{}: {} rows", file.name, file.rows + file.bad);
+  if (file.skipped > 0)
+    text += fmt::format(" ({} skipped, as they add 0 or hold a gap)", file.skipped);
+  if (file.title_rows > 0) text += fmt::format(", below {} of title", file.title_rows);
+  if (file.matrix) text += ", one for each rating in a grid of users by items";
   if (file.header.empty()) text += ", no header";
   for (std::size_t at = 0; at < file.columns.size(); ++at) {
     if (file.columns[at] == Column::skip) continue;
@@ -139,7 +161,17 @@ std::string describe(const FileSummary& file) {
     text += file.header.empty() ? fmt::format("column {}", at + 1)
                                 : fmt::format("\"{}\"", printable(file.header[at]));
   }
-  return text;
+  note(text);
+  note_bad_rows(file);
+}
+
+void note_bad_rows(const FileSummary& file) {
+  if (file.bad == 0) return;
+  note(fmt::format("{}: left out {} bad row{}{}", file.name, file.bad, file.bad == 1 ? "" : "s",
+                   file.bad > file.faults.size()
+                       ? fmt::format("; the first {} follow", file.faults.size())
+                       : ""));
+  for (const std::string& fault : file.faults) note(fault);
 }
 
 Parameters rule_parameters() { return parameters_of(options::rule_options()); }

@@ -25,8 +25,10 @@ Parameters format_parameters();
 Parameters log_parameters();
 /// Includes those, where the command has them.
 FileFormat format_of(const Arguments& arguments);
-/// How a file was read, for a note.
-std::string describe(const FileSummary& file);
+/// Says how a file was read, and which rows --skip-bad left out.
+void note_reading(const FileSummary& file);
+/// Says only the latter.
+void note_bad_rows(const FileSummary& file);
 
 Parameters rule_parameters();
 Rule rule_of(const Arguments& arguments);

@@ -26,6 +26,7 @@ void ingest_ratings(const Arguments& arguments) {
   Store store = Store::open(arguments.text("STORE"), open);
   const IngestSummary summary =
       ingest(store, arguments.has("FILE") ? arguments.text("FILE") : "-", options);
+  note_bad_rows(summary.file);
   if (summary.resumed > 0) note(fmt::format("resumed after row {}", summary.resumed));
   if (summary.completed_row) {
     note(fmt::format(

@@ -27,7 +27,9 @@ void predict_pairs(const Arguments& arguments) {
   const Rule rule = rule_of(arguments);
   const FileFormat format = format_of(arguments);
   const Store store = open_store(arguments, OpenMode::read_only);
-  const std::vector<Pair> pairs = read_pairs(arguments.text("--pairs"), format);
+  FileSummary file;
+  const std::vector<Pair> pairs = read_pairs(arguments.text("--pairs"), format, file);
+  note_bad_rows(file);
   const std::vector<Estimate> answers = store.predict(pairs, rule);
 
   Answers estimates = begin_estimates(arguments, store, rule);

@@ -113,7 +113,7 @@ TEST_CASE("a bad row is refused with its place and its text") {
       {"a,b,1\na,c\n", R"(line 2: expected 3 columns but found 2 in "a,c")"},
       {"a,b,1\na,\"c,1\nb,d,1\n", "line 2: column 2 opens a quote that is never closed"},
       {"a,\"b\"c,1\n", "line 1: column 2 has a stray quote"},
-      {"a b 1\n", "--separator"},
+      {"a:b:1\n", "--separator"},
       {"a,b,1,2,3\n", "5 columns and no header"},
       {"wer,was,wie\na,b,1\n", "--columns"},
       {"Item;Ratings\na;1\n", "no user column"},

@@ -5,7 +5,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 #include <sys/wait.h>
-#include <boost/json/src.hpp>
+#include <boost/json.hpp>
 
 #include <cstdlib>
 #include <sstream>

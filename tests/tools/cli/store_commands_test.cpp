@@ -35,8 +35,8 @@ TEST_CASE_FIXTURE(Shell, "import says what it read and which scale it inferred")
   const Outcome outcome = run(R"(printf 'a::x::1\na::x::5\n' | gzip | cairn import s -)");
   CHECK(outcome.status == 0);
   CHECK(outcome.out ==
-        "rows  added  replaced  outdated  scale\n"
-        "   2      1         1         0  1:5\n");
+        "rows  added  replaced  outdated  skipped  scale\n"
+        "   2      1         1         0        0  1:5\n");
   CHECK(outcome.err ==
         "cairn: standard input: 2 rows, no header, user from column 1, item from column 2, "
         "rating from column 3\n"
