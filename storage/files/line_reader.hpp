@@ -2,6 +2,7 @@
 
 #include <cairn/error.hpp>
 
+#include "crn/buffer.hpp"
 #include "storage/files/byte_source.hpp"
 #include "storage/files/decoder.hpp"
 
@@ -11,7 +12,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace cairn::files {
 
@@ -51,7 +51,7 @@ class LineReader {
 
   ByteSource bytes_;
   std::optional<Decoder> decoder_;
-  std::vector<char> buffer_;
+  crn::Buffer<char> buffer_;
   std::string_view unread_;
   std::uint64_t number_ = 0;
   bool after_return_ = false;

@@ -49,14 +49,33 @@ void refuse_other_formats(const LineReader& lines, std::string_view start) {
   }
 }
 
+/// Follows quotes before the separator is known. One in mid-field, as in 12" single, opens none.
+class Quotes {
+ public:
+  /// Whether the text so far ends inside quotes.
+  bool pass(char byte) {
+    if (byte == '"' && (inside_ || may_open_)) inside_ = !inside_;
+    may_open_ =
+        byte == '"' ? may_open_ || was_inside_ : ",;|:\t "sv.find(byte) != std::string_view::npos;
+    was_inside_ = inside_;
+    return inside_;
+  }
+
+ private:
+  bool inside_ = false;
+  bool was_inside_ = false;
+  bool may_open_ = true;
+};
+
 /// One line's fields, roughly: enough to tell a title from a header or a row.
 class Sketch {
  public:
   Sketch(std::string_view line, std::string_view separator) {
+    Quotes quotes;
     bool quoted = false;
     std::size_t start = 0;
     for (std::size_t at = 0; at < line.size(); ++at) {
-      if (line[at] == '"') quoted = !quoted;
+      quoted = quotes.pass(line[at]);
       if (quoted || at < start || !line.substr(at).starts_with(separator)) continue;
       add(line.substr(start, at - start), separator);
       start = at + separator.size();
@@ -116,11 +135,10 @@ std::string recognise_separator(std::string_view line, Cells cells) {
 std::string_view declared_separator(std::string_view line) {
   constexpr std::string_view prefix = "sep=";
   if (line.starts_with('"')) line.remove_prefix(1);
-  line = line.substr(0, line.find_first_of("\"\r\n"));
   if (!line.starts_with(prefix)) return {};
   line.remove_prefix(prefix.size());
-  const bool is_alone = line.find_first_not_of(",;\t ", 1) == std::string_view::npos;
-  return is_alone ? line.substr(0, 1) : std::string_view();
+  const bool is_alone = line.find_first_not_of(",;\t \"\r\n", 1) == std::string_view::npos;
+  return is_alone && line.find_first_of("\"\r\n") != 0 ? line.substr(0, 1) : std::string_view();
 }
 
 class Opener {
@@ -191,13 +209,28 @@ class Opener {
     return trimmed(line).empty() || Sketch(line, separator_of(line)).filled() == 0;
   }
 
+  /// A line, and those after it if its first field is quoted over them and hides the separator.
+  std::optional<std::string> peek_record(std::size_t offset, bool wait) {
+    const auto first = lines_.peek(offset, wait);
+    if (!first) return {};
+    std::string text(*first);
+    if (!trimmed(text).starts_with('"')) return text;
+    Quotes quotes;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (quotes.pass(text[at]) && at + 1 == text.size()) {
+        text += lines_.peek(offset + text.size(), wait).value_or("");
+      }
+    }
+    return text;
+  }
+
   void look_ahead(const HeaderTest& is_header) {
     bool wait = true;
     for (std::size_t offset = 0; ahead_.size() <= most_title_rows;) {
-      const auto line = lines_.peek(offset, wait);
+      const auto line = peek_record(offset, wait);
       if (!line) return;
       if (!is_empty(*line)) {
-        ahead_.push_back({.text = std::string(*line), .offset = offset});
+        ahead_.push_back({.text = *line, .offset = offset});
         const std::string separator = separator_of(*line);
         const Sketch sketch(*line, separator);
         const bool is_words = given_.empty() && separator == " " && !sketch.resembles_row() &&

@@ -48,10 +48,14 @@ bool Table::next() {
   }
 }
 
-bool Table::leave_out(const BadRow& fault) {
-  if (!input_.format.skip_bad) return false;
-  if (++summary_.bad <= max_described_rows) summary_.faults.emplace_back(fault.what());
-  return true;
+void Table::leave_out(const BadRow& fault) {
+  const std::string_view message = fault.what();
+  if (!input_.format.skip_bad) {
+    const bool has_advice = message.find("; ") != std::string_view::npos;
+    throw Error(fault.kind(), fmt::format("{}{}", message,
+                                          has_advice ? "" : "; --skip-bad leaves out such rows"));
+  }
+  if (++summary_.bad <= max_described_rows) summary_.faults.emplace_back(message);
 }
 
 void Table::report(std::optional<double> share) const {
@@ -88,7 +92,17 @@ Fields Table::checked_cells() {
     least_width_ = ++most_width_;
   }
   if (index_) check_index();
-  if (fields.size() < least_width_ || width > most_width_) throw records_.wrong_count(most_width_);
+  if (fields.size() < least_width_ || width > most_width_) {
+    const BadRow fault = records_.wrong_count(most_width_);
+    // A title of two words passes for a row, and would make every true row a bad one.
+    const bool doubts_first = summary_.rows == 1 && summary_.bad == 0 && summary_.header.empty() &&
+                              input_.format.columns.empty() && !has_numbers(summary_.columns);
+    if (!doubts_first) throw BadRow(fault);
+    throw Error(
+        fault.kind(),
+        fmt::format("{}; remove the first row if it is a title, or give --columns and --skip-bad",
+                    fault.what()));
+  }
   // A header among the rows gives itself away only where numbers are expected.
   if (!has_numbers(summary_.columns)) {
     refuse_stray_header();

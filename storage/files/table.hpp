@@ -49,7 +49,7 @@ class Table {
     try {
       action();
     } catch (const BadRow& fault) {
-      if (!leave_out(fault)) throw;
+      leave_out(fault);
     }
   }
 
@@ -67,7 +67,8 @@ class Table {
   static constexpr std::uint64_t progress_step = 1U << 16U;
 
   bool next();
-  bool leave_out(const BadRow& fault);
+  /// Throws unless bad rows are to be skipped.
+  void leave_out(const BadRow& fault);
   void report(std::optional<double> share) const;
   void measure();
   Fields checked_cells();

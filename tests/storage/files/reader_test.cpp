@@ -1,5 +1,6 @@
 #include <cairn/files.hpp>
 
+#include "tests/storage/files/reading.hpp"
 #include "tests/support/temp_folder.hpp"
 #include "tests/support/text_files.hpp"
 
@@ -16,19 +17,6 @@ namespace cairn::test {
 namespace {
 
 using doctest::Contains;
-using Ratings = std::vector<Rating>;
-
-Ratings read(std::string_view text, const FileFormat& format = {},
-             const std::optional<Scale>& scale = {}) {
-  const TempFolder folder;
-  Ratings rows;
-  const auto keep = [&](const Row& row) {
-    rows.push_back({std::string(row.user), std::string(row.item), row.value, row.time});
-  };
-  const auto summary = read_ratings(write_text(folder / "in.csv", text), keep, scale, format);
-  CHECK(summary.rows == rows.size());
-  return rows;
-}
 
 std::string gzip(std::string_view text) {
   const TempFolder folder;
