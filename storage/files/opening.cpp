@@ -134,7 +134,8 @@ std::string recognise_separator(std::string_view line, Cells cells) {
 /// The separator that a line such as "sep=;" names for Excel, or nothing.
 std::string_view declared_separator(std::string_view line) {
   constexpr std::string_view prefix = "sep=";
-  if (line.starts_with('"')) line.remove_prefix(1);
+  // A quote that stays open is the start of an id.
+  if (line.starts_with('"') && std::ranges::count(line, '"') % 2 == 0) line.remove_prefix(1);
   if (!line.starts_with(prefix)) return {};
   line.remove_prefix(prefix.size());
   const bool is_alone = line.find_first_not_of(",;\t \"\r\n", 1) == std::string_view::npos;

@@ -154,6 +154,14 @@ TEST_CASE("on every kind of scale, export holds no formula and imports as the sa
   }
 }
 
+TEST_CASE("a first id is kept though it spans lines or resembles a sep= line") {
+  const TempFolder folder;
+  for (const std::string user : {"a\nb", "\r\n", "sep=,", "sep=,\n"}) {
+    const auto file = write_text(folder / "ratings", '"' + user + "\";\"x\";4\n");
+    CHECK(rows_of(file, Scale::interval(1, 5), {}) == Ratings{{user, "x", 4}});
+  }
+}
+
 /// One of the ways in which programs save a table.
 class Dialect {
  public:
