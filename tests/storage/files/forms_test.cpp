@@ -31,13 +31,13 @@ TEST_CASE("layouts that people save give the same ratings") {
            "\"user\" \"item\" \"rating\"\n\"7\" \"ann\"  \"007\" 4.5\n\"9\" \"李\" \"x\" 2\n",
            "user\titem\trating\n1\tann\t007\t4.5\n2\t李\tx\t2\n",
            "rating_id,user,item,rating,time\n8,ann,007,4.5,NA\n9,李,x,2,\n",
-           R"({"user":"ann","item":"007","rating":4.5,"x":{"user":[1]}})"
-           "\r\n\n"
-           R"({"rating":"2","note":null,"item":"x","user":"\u674e"})",
        }) {
     CAPTURE(text);
     CHECK(read(text) == expected);
   }
+  CHECK(read(R"({"user":"ann","item":"007","rating":4.5,"x":{"user":[1]}})"
+             "\r\n\n"
+             R"({"rating":"2","note":null,"item":"x","user":"\u674e"})") == expected);
   CHECK(read("ann a\nbob b\n") == Ratings{{"ann", "a", 1}, {"bob", "b", 1}});
   CHECK(read("\"a\n\";b;2\n") == Ratings{{"a\n", "b", 2}});
   CHECK(read("12\" single;b;2\n") == Ratings{{"12\" single", "b", 2}});
