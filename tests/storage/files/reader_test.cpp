@@ -1,5 +1,6 @@
 #include <cairn/files.hpp>
 
+#include "tests/storage/files/reading.hpp"
 #include "tests/support/temp_folder.hpp"
 #include "tests/support/text_files.hpp"
 
@@ -16,19 +17,6 @@ namespace cairn::test {
 namespace {
 
 using doctest::Contains;
-using Ratings = std::vector<Rating>;
-
-Ratings read(std::string_view text, const FileFormat& format = {},
-             const std::optional<Scale>& scale = {}) {
-  const TempFolder folder;
-  Ratings rows;
-  const auto keep = [&](const Row& row) {
-    rows.push_back({std::string(row.user), std::string(row.item), row.value, row.time});
-  };
-  const auto summary = read_ratings(write_text(folder / "in.csv", text), keep, scale, format);
-  CHECK(summary.rows == rows.size());
-  return rows;
-}
 
 std::string gzip(std::string_view text) {
   const TempFolder folder;
@@ -113,7 +101,7 @@ TEST_CASE("a bad row is refused with its place and its text") {
       {"a,b,1\na,c\n", R"(line 2: expected 3 columns but found 2 in "a,c")"},
       {"a,b,1\na,\"c,1\nb,d,1\n", "line 2: column 2 opens a quote that is never closed"},
       {"a,\"b\"c,1\n", "line 1: column 2 has a stray quote"},
-      {"a b 1\n", "--separator"},
+      {"a:b:1\n", "--separator"},
       {"a,b,1,2,3\n", "5 columns and no header"},
       {"wer,was,wie\na,b,1\n", "--columns"},
       {"Item;Ratings\na;1\n", "no user column"},
