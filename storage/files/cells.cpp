@@ -78,7 +78,7 @@ double read_number(std::string_view text) {
 double read_value(std::string_view text, const Scale* scale) {
   // An ordinal label may itself look like a number.
   if (scale != nullptr && scale->kind() == Scale::Kind::ordinal) {
-    if (const auto value = scale->value_of_label(text)) return *value;
+    if (const auto value = scale->value_of_label(read_id(text))) return *value;
   }
   if (const double number = read_number(text); !std::isnan(number)) return number;
   static const Scale binary = Scale::binary();
@@ -87,7 +87,7 @@ double read_value(std::string_view text, const Scale* scale) {
 
 void write_value(double value, const Scale& scale, std::string& out) {
   if (scale.kind() == Scale::Kind::ordinal) {
-    write_text(scale.label_of(value), out);
+    write_id(scale.label_of(value), out);  // A label such as "++" is no formula either.
   } else {
     fmt::format_to(std::back_inserter(out), FMT_COMPILE("{}"), value);
   }

@@ -7,6 +7,7 @@
 #include <doctest/doctest.h>
 
 #include <array>
+#include <fstream>
 #include <sstream>
 
 namespace cairn::test {
@@ -62,6 +63,20 @@ TEST_CASE("ordinal labels count from 1 and come back as labels") {
   CHECK(survey.exported() == "ann,a,poor,\nbob,a,poor,\nbob,x,good,\n");
   CHECK(survey.used("x") == doctest::Approx(3));
   check_error(invalid, "not a label", [&] { survey.import("ann,a,poor\nann,b,great\n"); });
+}
+
+TEST_CASE("labels that look like formulas are exported as text, and read back") {
+  const Scale scale = Scale::ordinal({"--", "=1+1", "'=1+1", "++"});
+  const std::vector<Rating> ratings{{"u", "a", 1}, {"u", "b", 2}, {"u", "c", 3}, {"u", "d", 4}};
+  std::ostringstream out;
+  export_csv(ratings, scale, out);
+  CHECK(out.str() == "user,item,rating,timestamp\nu,a,'--,\nu,b,'=1+1,\nu,c,''=1+1,\nu,d,'++,\n");
+
+  TempStore store(scale);
+  const TempFolder folder;
+  std::ofstream(folder / "labels.csv") << out.str();
+  import_files(store.store, std::vector{folder / "labels.csv"});
+  CHECK(all_ratings(store.store) == ratings);
 }
 
 TEST_CASE("every spelling of a binary value counts as 1 or 0") {
