@@ -6,6 +6,7 @@
 #include "query/stats.hpp"
 #include "query/store_parts.hpp"
 #include "query/trace.hpp"
+#include "storage/checks.hpp"
 #include "storage/copying.hpp"
 #include "storage/folder.hpp"
 #include "storage/verification.hpp"
@@ -42,6 +43,8 @@ std::size_t Store::write(const Batch& batch) { return parts_->engine.write(batch
 void Store::submit(Batch batch, WriteHandler done) {
   parts_->engine.submit(std::move(batch), std::move(done));
 }
+
+void Store::check(const Batch& batch) const { storage::check_batch(scale(), batch); }
 
 std::optional<Position> Store::position(std::string_view source) const {
   Position position;

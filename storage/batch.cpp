@@ -48,4 +48,9 @@ Batch& Batch::set_position(std::string_view source, Position position) {
   return *this;
 }
 
+Batch& Batch::set_stamp(Time time) {
+  stamp_ = time;
+  return *this;
+}
+
 }  // namespace cairn

@@ -96,6 +96,23 @@ void check_case_size(std::string_view user, std::uint64_t ratings) {
   }
 }
 
+void check_batch(const Scale& scale, const Batch& batch) {
+  for (const auto& [action, rating] : batch.changes()) {
+    using enum Batch::Action;
+    if (action == add) check_summable(scale);
+    if (action == rate || action == put || action == add) {
+      checked_level(scale, rating.value);
+      checked_time(rating.time);
+      check_id(Side::users, rating.user);
+      check_id(Side::items, rating.item);
+    }
+    if (action == merge_user) check_id(Side::users, rating.item);
+    if (action == merge_item || action == hide) check_id(Side::items, rating.item);
+  }
+  for (const CatalogEntry& entry : batch.descriptions()) check_entry(entry);
+  for (const auto& [source, position] : batch.positions()) check_position(source, position);
+}
+
 Number take_number(Side side, Number& limit) {
   if (limit >= most_numbers) {
     refuse(fmt::format("a store can take at most {} {}s over its life", most_numbers, noun(side)));

@@ -21,6 +21,8 @@ void check_summable(const Scale& scale);
 Held checked_sum(const Scale& scale, const Held& left, const Held& right);
 void check_position(std::string_view source, const Position& position);
 void check_case_size(std::string_view user, std::uint64_t ratings);
+/// All that can be checked without the stored ratings.
+void check_batch(const Scale& scale, const Batch& batch);
 /// Hands out the next number.
 Number take_number(Side side, Number& limit);
 

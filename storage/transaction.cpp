@@ -181,7 +181,7 @@ bool Transaction::apply(const Batch::Change& change, Time now,
 }
 
 std::size_t Transaction::apply(const Batch& batch) {
-  const Time stamp = now();
+  const Time stamp = batch.stamp().value_or(now());
   std::size_t effective = 0;
   std::span descriptions(batch.descriptions());
   for (const Batch::Change& change : batch.changes())

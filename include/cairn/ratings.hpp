@@ -101,10 +101,14 @@ class Batch {
   Batch& unhide(std::string_view item);
 
   Batch& set_position(std::string_view source, Position position);
+  /// Stamps the ratings that were given no time with this one, in place of the clock's. Stores that
+  /// apply the same batches at different moments then hold the same ratings.
+  Batch& set_stamp(Time time);
 
   [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
   [[nodiscard]] const std::vector<CatalogEntry>& descriptions() const { return descriptions_; }
   [[nodiscard]] const Positions& positions() const { return positions_; }
+  [[nodiscard]] std::optional<Time> stamp() const { return stamp_; }
 
  private:
   Batch& push(Action action, std::string_view user, std::string_view item);
@@ -112,6 +116,7 @@ class Batch {
   std::vector<Change> changes_;
   std::vector<CatalogEntry> descriptions_;
   Positions positions_;
+  std::optional<Time> stamp_;
 };
 
 namespace storage {

@@ -82,6 +82,8 @@ class Store {
   /// Queues a write and returns, unless the queue is full. Writes commit in the order queued.
   /// `done` runs on the store's own thread, and must not throw. async.hpp builds on this.
   void submit(Batch batch, WriteHandler done);
+  /// Throws what write() would for a bad id, value or time, and writes nothing.
+  void check(const Batch& batch) const;
   /// What Batch::set_position last committed for a source.
   [[nodiscard]] std::optional<Position> position(std::string_view source) const;
   /// Adds many ratings at once, all or none. Far faster than batches.
