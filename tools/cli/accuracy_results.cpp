@@ -1,6 +1,7 @@
 #include "tools/cli/accuracy_results.hpp"
 
 #include "tools/cli/groups.hpp"
+#include "tools/wire/json_writer.hpp"
 
 #include <fmt/format.h>
 
@@ -33,12 +34,12 @@ std::vector<Cell> with_figures(std::vector<Cell> cells, const Accuracy& accuracy
 }
 
 std::string json_of(const Accuracy& accuracy) {
-  std::string json;
-  for (const auto& [key, figure] : figures) {
-    json += fmt::format("{}\"{}\":", json.empty() ? '{' : ',', key);
-    append_json_cell(cell_of(accuracy.*figure), json);
-  }
-  return json + '}';
+  std::string text;
+  wire::JsonWriter json(text);
+  json.object([&] {
+    for (const auto& [key, figure] : figures) json.member(key, accuracy.*figure);
+  });
+  return text;
 }
 
 void print_lines(const Evaluation& evaluation) {

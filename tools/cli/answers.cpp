@@ -5,41 +5,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
 #include <string>
 #include <utility>
 
 namespace cairn::cli {
 namespace {
 
-std::string_view title_of(const Explanation::Part& part, Titles& titles) {
-  return part.is_user ? std::string_view() : titles.of(part.id);
-}
-
-// The remainder is an entry too, so that the contributions alone add up to the score.
-std::string as_json(const Explanation& because, Titles& titles) {
-  std::string json = "[";
-  for (const Explanation::Part& part : because.parts) {
-    json += part.is_user ? R"({"user":)" : R"({"item":)";
-    append_json_cell(part.id, json);
-    if (const auto title = title_of(part, titles); !title.empty()) {
-      json += R"(,"title":)";
-      append_json_cell(title, json);
-    }
-    json += R"(,"contribution":)";
-    append_json_cell(part.amount, json);
-    json += "},";
-  }
-  json += R"({"remainder":true,"contribution":)";
-  append_json_cell(because.remainder, json);
-  return json + "}]";
-}
-
-std::string as_sentence(const Explanation& because, std::string_view item_reason, Titles& titles) {
+std::string as_sentence(const Explanation& because, std::string_view item_reason,
+                        wire::Titles& titles) {
   std::vector<std::string> items;
   std::vector<std::string> users;
   for (const Explanation::Part& part : because.parts) {
-    const std::string_view title = title_of(part, titles);
+    const std::string_view title = titles.of(part);
     (part.is_user ? users : items)
         .push_back(fmt::format("{} ({:+.4f})", title.empty() ? part.id : title, part.amount));
   }
@@ -50,11 +27,6 @@ std::string as_sentence(const Explanation& because, std::string_view item_reason
 }
 
 }  // namespace
-
-std::string_view name_of(Source source) {
-  constexpr std::array<std::string_view, 3> names = {"neighbors", "popular", "baseline"};
-  return names.at(static_cast<std::size_t>(source));
-}
 
 Cell label_cell(const Scale& scale, double rating) {
   return scale.kind() == Scale::Kind::ordinal ? Cell(scale.label_of(rating)) : Omitted();
@@ -95,8 +67,12 @@ void Answers::add(std::initializer_list<Cell> cells, Lag lag, const Explanation&
   if (is_json) row_.push_back(lag ? Cell(*lag) : Omitted());
   std::string reasons;
   if (extras_.explain) {
-    reasons =
-        is_json ? as_json(because, titles_) : as_sentence(because, extras_.item_reason, titles_);
+    if (is_json) {
+      wire::JsonWriter json(reasons);
+      wire::write_explanation(because, titles_, json);
+    } else {
+      reasons = as_sentence(because, extras_.item_reason, titles_);
+    }
     row_.emplace_back(because.remainder);
     row_.push_back(is_json ? Cell(JsonText{reasons}) : Cell(reasons));
   }

@@ -3,7 +3,7 @@
 #include <cairn/cairn.hpp>
 
 #include "tools/cli/results.hpp"
-#include "tools/cli/titles.hpp"
+#include "tools/wire/provenance.hpp"
 
 #include <initializer_list>
 #include <optional>
@@ -12,7 +12,6 @@
 
 namespace cairn::cli {
 
-std::string_view name_of(Source source);
 /// Omitted unless the scale is ordinal.
 Cell label_cell(const Scale& scale, double rating);
 
@@ -42,7 +41,7 @@ class Answers {
 
   Style style_;
   Extras extras_;
-  Titles titles_;
+  wire::Titles titles_;
   Results results_;
   std::vector<Cell> row_;
   Lag lag_;

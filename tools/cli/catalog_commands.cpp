@@ -1,9 +1,10 @@
 // catalog, hide and unhide.
 
 #include "tools/cli/console.hpp"
-#include "tools/cli/escape.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
+#include "tools/wire/escape.hpp"
+#include "tools/wire/json_writer.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,22 +12,13 @@
 namespace cairn::cli {
 namespace {
 
-std::string as_json(const std::vector<std::string>& tags) {
-  std::string json = "[";
-  for (const std::string& tag : tags) {
-    if (json.size() > 1) json += ',';
-    append_json(tag, json);
-  }
-  return json + ']';
-}
-
 void show_catalog(const Arguments& arguments) {
   const Style style = style_of(arguments);
   Results results(style, {"item", "hidden", "title", "tags"});
   for (const CatalogEntry& entry : open_store(arguments, OpenMode::read_only).catalog()) {
     const bool is_json = style == Style::json;
     const std::string tags =
-        is_json ? as_json(entry.tags) : fmt::to_string(fmt::join(entry.tags, "|"));
+        is_json ? wire::json_array(entry.tags) : fmt::to_string(fmt::join(entry.tags, "|"));
     results.add({entry.item, JsonText{entry.hidden ? "true" : "false"}, entry.title,
                  is_json ? Cell(JsonText{tags}) : Cell(tags)});
   }
@@ -60,7 +52,7 @@ void unhide(const Arguments& arguments) {
   Batch batch;
   for (const std::string& item : arguments.texts("ITEM")) {
     const auto entry = store.catalog_entry(item);
-    if (!entry || !entry->hidden) note(fmt::format("\"{}\" was not hidden", printable(item)));
+    if (!entry || !entry->hidden) note(fmt::format("\"{}\" was not hidden", wire::printable(item)));
     batch.unhide(item);
   }
   store.write(batch);

@@ -87,5 +87,6 @@ std::vector<Command> predict_commands();
 std::vector<Command> precompute_commands();
 std::vector<Command> accuracy_commands();
 std::vector<Command> trace_commands();
+Command serve_command();
 
 }  // namespace cairn::cli

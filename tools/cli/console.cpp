@@ -1,6 +1,6 @@
 #include "tools/cli/console.hpp"
 
-#include "tools/cli/escape.hpp"
+#include "tools/wire/escape.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -22,7 +22,7 @@ class PrintBuffer : public std::streambuf {
   std::streamsize xsputn(const char* bytes, std::streamsize size) override {
     const std::string_view text(bytes, static_cast<std::size_t>(size));
     if (on_terminal_) {
-      print(printable_lines(text));
+      print(wire::printable_lines(text));
     } else {
       print(text);
     }
@@ -65,7 +65,7 @@ void print_stream(const std::function<void(std::ostream&)>& write) {
 }
 
 void note(std::string_view message) {
-  std::fputs(("cairn: " + printable_lines(message) + "\n").c_str(), stderr);
+  std::fputs(("cairn: " + wire::printable_lines(message) + "\n").c_str(), stderr);
 }
 
 ProgressLine::~ProgressLine() {

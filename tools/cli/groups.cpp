@@ -1,10 +1,10 @@
 #include "tools/cli/groups.hpp"
 
 #include "tools/cli/console.hpp"
-#include "tools/cli/escape.hpp"
 #include "tools/cli/target.hpp"
 #include "tools/options/parse.hpp"
 #include "tools/options/query_options.hpp"
+#include "tools/wire/escape.hpp"
 
 #include <fmt/format.h>
 
@@ -159,7 +159,7 @@ void note_reading(const FileSummary& file) {
     if (file.columns[at] == Column::skip) continue;
     text += fmt::format(", {} from ", name_of(file.columns[at]));
     text += file.header.empty() ? fmt::format("column {}", at + 1)
-                                : fmt::format("\"{}\"", printable(file.header[at]));
+                                : fmt::format("\"{}\"", wire::printable(file.header[at]));
   }
   note(text);
   note_bad_rows(file);

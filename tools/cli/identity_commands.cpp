@@ -1,8 +1,8 @@
 // forget and merge.
 
-#include "tools/cli/escape.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
+#include "tools/wire/escape.hpp"
 
 #include <fmt/format.h>
 
@@ -40,7 +40,7 @@ std::vector<std::string> ids_meant(const Subject& subject, const Store& store) {
     return Error(ErrorKind::invalid_input,
                  fmt::format("\"{}\" {}, so nothing was forgotten; give --exact for one id, or "
                              "@FILE with one id a line",
-                             printable(text), why));
+                             wire::printable(text), why));
   };
   if (text.starts_with('@')) {
     if (!known(text)) return read_list(text);

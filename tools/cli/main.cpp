@@ -21,6 +21,9 @@ std::vector<Command> all_commands() {
         accuracy_commands(), trace_commands(), upkeep_commands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
+#ifdef CAIRN_SERVER
+  all.push_back(serve_command());
+#endif
   return all;
 }
 

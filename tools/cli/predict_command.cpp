@@ -18,9 +18,9 @@ Answers begin_estimates(const Arguments& arguments, const Store& store, const Ru
 }
 
 void add(Answers& answers, const Cell& user, std::string_view item, const Estimate& estimate) {
-  answers.add(
-      {user, item, estimate.value, std::uint64_t{estimate.neighbors}, name_of(estimate.source)},
-      estimate.lag, estimate.because, estimate.value);
+  answers.add({user, item, estimate.value, std::uint64_t{estimate.neighbors},
+               wire::name_of(estimate.source)},
+              estimate.lag, estimate.because, estimate.value);
 }
 
 void predict_pairs(const Arguments& arguments) {

@@ -1,13 +1,12 @@
 #include "tools/cli/results.hpp"
 
 #include "tools/cli/console.hpp"
-#include "tools/cli/escape.hpp"
+#include "tools/wire/escape.hpp"
+#include "tools/wire/json_writer.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 
 namespace cairn::cli {
 namespace {
@@ -18,23 +17,19 @@ constexpr std::size_t table_flush_cells = 100'000;
 constexpr std::size_t column_gap = 2;
 
 struct JsonValue {
-  std::string& out;
+  wire::JsonWriter json;
 
-  void operator()(std::monostate /*absent*/) const { out += "null"; }
-  void operator()(Omitted /*absent*/) const {}
-  void operator()(std::string_view text) const { append_json(text, out); }
-  void operator()(JsonText json) const { out += json.text; }
-  void operator()(Exact exact) const { (*this)(exact.number); }
-  void operator()(auto number) const {
-    std::array<char, 32> digits = {};
-    out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
-  }
+  void operator()(std::monostate /*absent*/) { json.raw("null"); }
+  void operator()(Omitted /*absent*/) {}
+  void operator()(JsonText given) { json.raw(given.text); }
+  void operator()(Exact exact) { json.value(exact.number); }
+  void operator()(auto plain) { json.value(plain); }
 };
 
 struct TableText {
   std::string operator()(std::monostate /*absent*/) const { return "-"; }
   std::string operator()(Omitted /*absent*/) const { return "-"; }
-  std::string operator()(std::string_view text) const { return printable(text); }
+  std::string operator()(std::string_view text) const { return wire::printable(text); }
   std::string operator()(JsonText json) const { return std::string(json.text); }
   std::string operator()(double number) const {
     const std::string text = fmt::format("{:.4f}", number);
@@ -51,8 +46,6 @@ std::size_t display_width(std::string_view text) {
 }
 
 }  // namespace
-
-void append_json_cell(const Cell& cell, std::string& out) { std::visit(JsonValue{out}, cell); }
 
 Results::Results(Style style, const std::vector<std::string_view>& keys)
     : style_(style), columns_(keys.size()) {
@@ -84,7 +77,7 @@ void Results::add_json(std::span<const Cell> cells) {
   for (std::size_t at = 0; at < json_keys_.size(); ++at) {
     if (std::holds_alternative<Omitted>(cells[at])) continue;
     pending_ += json_keys_[at];
-    append_json_cell(cells[at], pending_);
+    std::visit(JsonValue{wire::JsonWriter(pending_)}, cells[at]);
   }
   pending_ += "}\n";
 }

@@ -26,9 +26,6 @@ struct Omitted {};
 using Cell = std::variant<std::monostate, std::string_view, double, Exact, std::uint64_t,
                           std::int64_t, JsonText, Omitted>;
 
-/// At full precision.
-void append_json_cell(const Cell& cell, std::string& out);
-
 /// Prints rows as an aligned table or as JSON lines, holding only a few of them at a time.
 class Results {
  public:

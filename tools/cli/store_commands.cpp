@@ -1,9 +1,9 @@
 // init, rate, add, unrate and stats.
 
 #include "tools/cli/console.hpp"
-#include "tools/cli/escape.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/options/parse.hpp"
+#include "tools/wire/escape.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -42,7 +42,7 @@ void unrate(const Arguments& arguments) {
   const std::string& user = arguments.text("USER");
   const std::string& item = arguments.text("ITEM");
   if (!open_store(arguments, OpenMode::must_exist).unrate(user, item)) {
-    note(fmt::format(R"("{}" had not rated "{}")", printable(user), printable(item)));
+    note(fmt::format(R"("{}" had not rated "{}")", wire::printable(user), wire::printable(item)));
   }
 }
 

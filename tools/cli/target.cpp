@@ -1,7 +1,7 @@
 #include "tools/cli/target.hpp"
 
 #include "tools/cli/console.hpp"
-#include "tools/cli/escape.hpp"
+#include "tools/wire/escape.hpp"
 
 #include <fmt/format.h>
 
@@ -77,7 +77,7 @@ Asker::Asker(const Arguments& arguments, const Store& store, std::string_view if
 }
 
 void note_unknown(std::string_view kind, std::string_view id, std::string_view consequence) {
-  note(fmt::format("unknown {} \"{}\": {}", kind, printable(id), consequence));
+  note(fmt::format("unknown {} \"{}\": {}", kind, wire::printable(id), consequence));
 }
 
 }  // namespace cairn::cli

@@ -1,9 +1,9 @@
 // trace: the three stages of a query, as tables or as a Graphviz graph.
 
 #include "tools/cli/console.hpp"
-#include "tools/cli/escape.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
+#include "tools/wire/escape.hpp"
 
 #include <fmt/format.h>
 
@@ -54,7 +54,7 @@ void print_relevance_propagation(const Trace& trace, Style style) {
 
 std::string dot_text(std::string_view id) {
   std::string text;
-  for (const char byte : printable(id)) {
+  for (const char byte : wire::printable(id)) {
     if (byte == '"' || byte == '\\') text += '\\';
     text += byte;
     if (byte == '&') text += "amp;";

@@ -2,33 +2,28 @@
 
 #include "tools/cli/advice.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/cli/escape.hpp"
 #include "tools/cli/groups.hpp"
+#include "tools/wire/escape.hpp"
+#include "tools/wire/json_writer.hpp"
 
 #include <fmt/format.h>
 
 namespace cairn::cli {
 namespace {
 
-void append_json(const RepairReport::Loss& loss, std::string& out) {
-  out += R"({"user":)";
-  cli::append_json(loss.user, out);
-  out += fmt::format(R"(,"ratings":{}}})", loss.ratings);
+std::string json_array(const std::vector<RepairReport::Loss>& lost) {
+  std::string text;
+  wire::JsonWriter json(text);
+  json.objects(lost, [&](const RepairReport::Loss& loss) {
+    json.member("user", loss.user).member("ratings", loss.ratings);
+  });
+  return text;
 }
-using cli::append_json;
-
-template <class Entry>
-std::string json_array(const std::vector<Entry>& entries) {
-  std::string text = "[";
-  for (const Entry& entry : entries) {
-    if (text.size() > 1) text += ',';
-    append_json(entry, text);
-  }
-  return text + "]";
-}
+using wire::json_array;
 
 void print_lines(std::string_view label, const std::vector<std::string>& lines) {
-  for (const std::string& line : lines) print(fmt::format("{}: {}\n", label, printable(line)));
+  for (const std::string& line : lines)
+    print(fmt::format("{}: {}\n", label, wire::printable(line)));
 }
 
 void verify_store(const Arguments& arguments) {
@@ -68,7 +63,7 @@ void repair_store(const Arguments& arguments) {
   results.flush();
   if (style == Style::table) {
     for (const auto& [user, ratings] : report.lost) {
-      print(fmt::format("lost {} ratings of: {}\n", ratings, printable(user)));
+      print(fmt::format("lost {} ratings of: {}\n", ratings, wire::printable(user)));
     }
     print_lines("rebuilt without times or values between levels", report.rebuilt_users);
     print_lines("id lost, now named", report.placeholders);

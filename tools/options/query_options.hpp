@@ -18,6 +18,9 @@ struct Option {
   void (*set)(Settings& settings, std::string_view text);
   /// The text that `set` reads, or none if the option is unset. Every option of a Rule has it.
   std::string (*text)(const Settings& settings) = nullptr;
+
+  /// Then `value_name` lists the words it takes.
+  [[nodiscard]] bool is_choice() const { return value_name.find('|') != std::string::npos; }
 };
 
 /// Options of every query.

@@ -2,6 +2,8 @@
 
 #include <cairn/store.hpp>
 
+#include <boost/json/fwd.hpp>
+
 #include <optional>
 #include <string_view>
 
@@ -16,6 +18,8 @@ struct Update {
 
 /// Reads one JSON change, such as {"op":"rate","user":"ann","item":"Alien","rating":5}, or an array
 /// of them, or {"op":"settings","lists":{...},"ratings":{...}}. Throws invalid_input.
-Update read_update(std::string_view json, const Scale& scale);
+Update read_update(std::string_view text, const Scale& scale);
+/// The same, and throws whatever Store::check does, naming the change at fault.
+Update checked_update(const boost::json::value& message, const Store& store);
 
 }  // namespace cairn::wire

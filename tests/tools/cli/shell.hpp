@@ -34,6 +34,8 @@ class Shell {
   void write(const std::string& name, std::string_view text) const;
   [[nodiscard]] bool exists(const std::string& name) const;
 
+  [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_ / name; }
+
  private:
   TempFolder folder_;
 };

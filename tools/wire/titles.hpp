@@ -6,7 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace cairn::cli {
+namespace cairn::wire {
 
 /// Items' titles, each read once however many rows show it.
 class Titles {
@@ -22,10 +22,12 @@ class Titles {
     return known->second;
   }
 
+  std::string_view of(const Explanation::Part& part) { return part.is_user ? "" : of(part.id); }
+
  private:
   const Store* store_;
   bool any_;
   std::unordered_map<std::string, std::string> known_;
 };
 
-}  // namespace cairn::cli
+}  // namespace cairn::wire

@@ -5,7 +5,7 @@
 
 // Ids may hold anything. These keep control characters and broken UTF-8 out of the output.
 
-namespace cairn::cli {
+namespace cairn::wire {
 
 /// With control characters spelled out, as in \x1b.
 std::string printable(std::string_view text);
@@ -14,4 +14,4 @@ std::string printable_lines(std::string_view text);
 /// Appends a JSON string, with its quotes.
 void append_json(std::string_view text, std::string& out);
 
-}  // namespace cairn::cli
+}  // namespace cairn::wire

@@ -1,11 +1,11 @@
-#include "tools/cli/escape.hpp"
+#include "tools/wire/escape.hpp"
 
 #include <fmt/format.h>
 #include <boost/nowide/utf/utf.hpp>
 
 #include <algorithm>
 
-namespace cairn::cli {
+namespace cairn::wire {
 namespace {
 
 namespace utf = boost::nowide::utf;
@@ -63,4 +63,4 @@ void append_json(std::string_view text, std::string& out) {
   out += '"';
 }
 
-}  // namespace cairn::cli
+}  // namespace cairn::wire

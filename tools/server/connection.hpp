@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tools/server/roster.hpp"
+#include "tools/server/service.hpp"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+
+namespace cairn::server {
+
+namespace asio = boost::asio;
+using Executor = asio::io_context::executor_type;
+using Socket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
+
+/// Answers the socket's requests, one at a time, until either side is done.
+void start_connection(Socket socket, Service& service, Roster& roster, const Options& options);
+
+}  // namespace cairn::server

@@ -1,0 +1,142 @@
+// What the store holds, and its upkeep.
+
+#include "tools/options/parse.hpp"
+#include "tools/server/service.hpp"
+#include "tools/wire/rules.hpp"
+
+#include <algorithm>
+
+namespace cairn::server {
+namespace {
+
+using wire::JsonWriter;
+using wire::Members;
+
+constexpr std::size_t usual_page = 1000;
+
+struct Page {
+  std::size_t offset = 0;
+  std::size_t count = 0;
+};
+
+/// Must take the last of the members.
+Page take_page(Members& members, std::size_t usual) {
+  const auto count_of = [](const auto& value) {
+    return options::parse_count(wire::text_of(value));
+  };
+  const Page page{members.take("offset", count_of).value_or(0),
+                  members.take("n", count_of).value_or(usual)};
+  members.finish();
+  require_few("n", page.count);
+  return page;
+}
+
+template <class Entry>
+Response respond_page(std::string_view key, const std::vector<Entry>& all, Page page,
+                      const auto& write_entry) {
+  const auto rest = std::span(all).subspan(std::min(page.offset, all.size()));
+  return respond([&](JsonWriter& json) {
+    json.member("total", all.size()).key(key);
+    json.objects(rest.first(std::min(page.count, rest.size())),
+                 [&](const Entry& entry) { write_entry(entry, json); });
+  });
+}
+
+Outcome ratings(Call& call, bool by_user) {
+  Members members(call.arguments);
+  const std::string id = members.require(by_user ? "user" : "item", wire::id_of);
+  const Page page = take_page(members, max_count);
+  const auto all = by_user ? call.store.ratings_by(id) : call.store.ratings_of(id);
+  return respond_page("ratings", all, page, [](const Rating& rating, JsonWriter& json) {
+    json.member("user", rating.user).member("item", rating.item);
+    json.member("rating", rating.value).member("timestamp", rating.time);
+  });
+}
+
+void write_entry(const CatalogEntry& entry, JsonWriter& json) {
+  json.member("item", entry.item).member("title", entry.title).member("hidden", entry.hidden);
+  json.key("tags").values(entry.tags);
+}
+
+Outcome catalog(Call& call) {
+  Members members(call.arguments);
+  const Page page = take_page(members, usual_page);
+  return respond_page("items", call.store.catalog(), page, write_entry);
+}
+
+Outcome catalog_entry(Call& call) {
+  Members members(call.arguments);
+  const std::string item = members.require("item", wire::id_of);
+  members.finish();
+  const auto entry = call.store.catalog_entry(item);
+  if (!entry && !call.store.has_item(item)) throw Refusal(Status::not_found, "no such item");
+  return respond([&](JsonWriter& json) { write_entry(entry.value_or(CatalogEntry{item}), json); });
+}
+
+Outcome stats(Call& call) {
+  Members(call.arguments).finish();
+  const Stats counts = call.store.stats();
+  return respond([&](JsonWriter& json) {
+    json.member("users", counts.users).member("items", counts.items);
+    json.member("ratings", counts.ratings).member("entities", counts.entities);
+    json.member("scale", call.store.scale().to_string());
+    json.member("head_items", counts.head_items).member("lone_items", counts.lone_items);
+    json.member("disk_bytes", counts.disk_bytes).member("cache_bytes", counts.cache_bytes);
+    json.key("histogram").objects(counts.histogram, [&](const Stats::Level& level) {
+      json.member("value", level.value).member("ratings", level.ratings);
+    });
+  });
+}
+
+Outcome settings(Call& call) {
+  Members(call.arguments).finish();
+  return respond([&](JsonWriter& json) { wire::write_settings(call.store.settings(), json); });
+}
+
+Outcome compact(Call& call) {
+  Members(call.arguments).finish();
+  const auto upkeep = call.service.begin_upkeep();
+  call.store.compact();
+  return respond(
+      [&](JsonWriter& json) { json.member("disk_bytes", call.store.stats().disk_bytes); });
+}
+
+Outcome precompute(Call& call) {
+  Members members(call.arguments);
+  const Rule rule = wire::take_rule(members);
+  members.finish();
+  require_few("k", rule.k.value_or(0));
+  const auto upkeep = call.service.begin_upkeep();
+  const ModelSummary model = call.store.precompute(rule);
+  return respond([&](JsonWriter& json) {
+    json.member("groups", model.groups).member("dimensions", model.dimensions);
+    json.member("bytes", model.bytes);
+  });
+}
+
+Outcome health(Call& /*call*/) {
+  return respond([](JsonWriter& json) { json.member("status", "ok"); });
+}
+
+Outcome metrics(Call& call) {
+  return Response{.body = call.service.metrics(), .content_type = "text/plain; version=0.0.4"};
+}
+
+}  // namespace
+
+std::vector<Route> store_routes() {
+  return {
+      {"GET", "/v1/users/{user}/ratings", [](Call& call) { return ratings(call, true); }},
+      {"GET", "/v1/items/{item}/ratings", [](Call& call) { return ratings(call, false); }},
+      {"GET", "/v1/catalog", catalog},
+      {"GET", "/v1/items/{item}", catalog_entry},
+      {"GET", "/v1/stats", stats},
+      {"GET", "/v1/settings", settings},
+      {"POST", "/v1/compact", compact},
+      {"POST", "/v1/precompute", precompute},
+      {"GET", "/healthz", health},
+      {"GET", "/metrics", metrics},
+  };
+}
+
+}  // namespace cairn::server

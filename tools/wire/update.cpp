@@ -1,0 +1,119 @@
+#include "tools/wire/update.hpp"
+
+#include "tools/wire/rules.hpp"
+
+#include <fmt/format.h>
+
+namespace cairn::wire {
+namespace {
+
+Time time_of(const json::value& value) {
+  json::error_code fault;
+  const Time time = value.to_number<Time>(fault);
+  if (fault) refuse("expected whole epoch seconds");
+  return time;
+}
+
+void take_rating(std::string_view op, Members& members, const Scale& scale, Batch& batch) {
+  const std::string user = members.require("user", id_of);
+  const std::string item = members.require("item", id_of);
+  if (op == "unrate") {
+    batch.unrate(user, item);
+    return;
+  }
+  auto time = members.take("timestamp", time_of);
+  if (!time) time = members.take("time", time_of);
+  const auto on_scale = [&](const json::value& value) { return rating_of(value, scale); };
+  if (op == "add") {
+    batch.add(user, item, members.take("amount", on_scale).value_or(1), time);
+  } else if (scale.kind() == Scale::Kind::unary) {
+    batch.rate(user, item, members.take("rating", on_scale).value_or(1), time);
+  } else {
+    batch.rate(user, item, members.require("rating", on_scale), time);
+  }
+}
+
+void take_identity_change(std::string_view op, Members& members, Batch& batch) {
+  const auto user = members.take("user", id_of);
+  const auto item = members.take("item", id_of);
+  if (user.has_value() == item.has_value()) refuse(R"(give either "user" or "item")");
+  if (op == "forget") {
+    user ? batch.forget_user(*user) : batch.forget_item(*item);
+    return;
+  }
+  const std::string into = members.require("into", id_of);
+  user ? batch.merge_user(*user, into) : batch.merge_item(*item, into);
+}
+
+void take_description(Members& members, Batch& batch) {
+  const std::string item = members.require("item", id_of);
+  std::string title = members.take("title", text_of).value_or("");
+  batch.describe(item, std::move(title),
+                 members.take("tags", ids_of).value_or(std::vector<std::string>()));
+}
+
+void read_change(const json::value& change, const Scale& scale, Batch& batch) {
+  Members members(change);
+  const std::string op = members.take("op", text_of).value_or("rate");
+  if (op == "rate" || op == "add" || op == "unrate") {
+    take_rating(op, members, scale, batch);
+  } else if (op == "forget" || op == "merge") {
+    take_identity_change(op, members, batch);
+  } else if (op == "describe") {
+    take_description(members, batch);
+  } else if (op == "hide") {
+    batch.hide(members.require("item", id_of));
+  } else if (op == "unhide") {
+    batch.unhide(members.require("item", id_of));
+  } else {
+    refuse("op: expected rate, add, unrate, forget, merge, describe, hide or unhide");
+  }
+  members.finish();
+}
+
+void visit_changes(const json::value& message, const auto& visit) {
+  if (!message.is_array()) return visit(message);
+  for (std::size_t count = 0; const json::value& change : message.get_array()) {
+    ++count;
+    within([&] { return fmt::format("change {}", count); }, [&] { visit(change); });
+  }
+}
+
+std::optional<Settings> settings_in(const json::value& message) {
+  if (!message.is_object()) return {};
+  Members members(message);
+  if (members.take("op", text_of) != "settings") return {};
+  const Settings settings = take_settings(members);
+  members.finish();
+  return settings;
+}
+
+Update update_of(const json::value& message, const Scale& scale) {
+  Update update{.batch = {}, .settings = settings_in(message)};
+  if (update.settings) return update;
+  visit_changes(message,
+                [&](const json::value& change) { read_change(change, scale, update.batch); });
+  return update;
+}
+
+}  // namespace
+
+Update read_update(std::string_view text, const Scale& scale) {
+  return update_of(parse_json(text), scale);
+}
+
+Update checked_update(const json::value& message, const Store& store) {
+  const Scale scale = store.scale();
+  Update update = update_of(message, scale);
+  try {
+    store.check(update.batch);
+  } catch (const Error&) {
+    // Again one at a time, to say which.
+    visit_changes(message,
+                  [&](const json::value& change) { store.check(update_of(change, scale).batch); });
+    throw;
+  }
+  return update;
+}
+
+}  // namespace cairn::wire
