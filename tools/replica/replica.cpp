@@ -35,14 +35,17 @@ struct Replica::Parts {
         position(applied.sequence),
         connection(options.urls),
         stream(connection, options.stream),
-        publisher(connection, stream.subject()) {
+        publisher(connection, stream.subject()) {}
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+  ~Parts() { stop(); }
+
+  // Not in the constructor, so that the destructor runs if this throws.
+  void start() {
     join(Clock::now() + (connection.knows_several_servers() ? cluster_patience : lone_patience));
     follower = std::jthread([this] { follow_until_stopped(); });
     watcher = std::jthread([this] { watch(); });
   }
-  Parts(const Parts&) = delete;
-  Parts& operator=(const Parts&) = delete;
-  ~Parts() { stop(); }
 
   // Returns whether it was still running.
   bool stop() {
@@ -155,7 +158,9 @@ struct Replica::Parts {
 };
 
 Replica::Replica(Store& store, Options options)
-    : parts_(std::make_unique<Parts>(store, std::move(options))) {}
+    : parts_(std::make_unique<Parts>(store, std::move(options))) {
+  parts_->start();
+}
 
 Replica::~Replica() = default;
 
