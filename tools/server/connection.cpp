@@ -58,6 +58,7 @@ Request request_of(const Parser& parser) {
   throw Refusal(Status::bad_request, "not HTTP/1.1: " + fault.message());
 }
 
+// No co_await stands in a condition: g++ 12.2 miscompiles some that do.
 class Connection {
  public:
   Connection(Socket socket, Service& service, Roster& roster, const Options& options)
@@ -73,8 +74,7 @@ class Connection {
     self->socket_.non_blocking(true);
     std::exception_ptr fault;
     try {
-      while (co_await self->exchange()) {
-      }
+      for (bool is_open = true; is_open;) is_open = co_await self->exchange();
     } catch (const Refusal&) {
       fault = std::current_exception();
     }
@@ -89,7 +89,9 @@ class Connection {
                                                      options_->max_connections));
     }
     entry_.begin(Phase::idle);
-    if (received_.size() == 0 && !co_await receive()) co_return false;
+    bool has_request = received_.size() > 0;
+    if (!has_request) has_request = co_await receive();
+    if (!has_request) co_return false;
     entry_.begin(Phase::reading);
     Parser parser;
     parser.header_limit(max_header_bytes);
@@ -155,7 +157,8 @@ class Connection {
   }
 
   Task<void> receive_rest() {
-    if (co_await receive()) co_return;
+    const bool has_more = co_await receive();
+    if (has_more) co_return;
     throw entry_.expired() ? Refusal(Status::timeout, "the request took too long to arrive")
                            : Refusal(Status::bad_request, "the request was cut short");
   }
@@ -185,7 +188,7 @@ class Connection {
     co_await send(frame(response, false));
     socket_.shutdown(Socket::shutdown_send);
     entry_.begin(Phase::closing);
-    while (co_await receive()) received_.clear();
+    for (bool has_more = true; has_more; received_.clear()) has_more = co_await receive();
   }
 
   Socket socket_;
