@@ -1,0 +1,262 @@
+"""Results. records.cpp fills in their fields by position."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ._native import Scale
+from ._options import Rule
+
+__all__ = [
+    "Accuracy", "AtK", "Case", "CatalogEntry", "Covariances", "Entity", "Estimate", "Explanation",
+    "FileSummary", "ImportSummary", "IngestSummary", "Level", "LoadSummary", "Loss", "ModelSummary",
+    "Neighbor", "Outcome", "Part", "Pick", "Position", "Prospect", "Rating", "RepairReport",
+    "Scorecard", "Settings", "Stats", "Terms", "Trace", "Trial", "Verification",
+]
+
+Source = Literal["neighbors", "popular", "baseline"]
+
+
+class Part(NamedTuple):
+    id: str
+    is_user: bool
+    amount: float
+
+
+class Explanation(NamedTuple):
+    """A result's largest contributions. With the remainder they add up to its score."""
+
+    parts: list[Part]
+    remainder: float
+
+
+class Pick(NamedTuple):
+    """If a stored model answered, `lag` is how many ratings have changed since it was computed."""
+
+    item: str
+    score: float
+    source: Source
+    lag: int | None
+    because: Explanation | None
+
+
+class Prospect(NamedTuple):
+    """A user who is likely to want an item."""
+
+    user: str
+    score: float
+    source: Source
+    lag: int | None
+    because: Explanation | None
+
+
+class Neighbor(NamedTuple):
+    """A similar user or item, and how many ratings the two have in common."""
+
+    id: str
+    similarity: float
+    common: int
+    lag: int | None
+    because: Explanation | None
+
+
+class Estimate(NamedTuple):
+    """An estimated rating, and how many peers are behind it."""
+
+    value: float
+    neighbors: int
+    source: Source
+    lag: int | None
+    because: Explanation | None
+
+
+class Terms(NamedTuple):
+    """X is the asker's value, and Y the entity's."""
+
+    xy: float
+    x: float
+    y: float
+    xx: float
+    yy: float
+
+
+class Entity(NamedTuple):
+    item: str
+    terms: Terms
+    cases: int
+    initial: bool
+
+
+class Case(NamedTuple):
+    """`entities` are positions in Trace.entities."""
+
+    neighbor: Neighbor
+    sums: Terms
+    entities: list[int]
+
+
+class Trace(NamedTuple):
+    entities: list[Entity]
+    cases: list[Case]
+
+
+class Rating(NamedTuple):
+    """`time` is in epoch seconds."""
+
+    user: str
+    item: str
+    value: float
+    time: int | None
+
+
+class Position(NamedTuple):
+    offset: int
+    fingerprint: bytes
+
+
+class CatalogEntry(NamedTuple):
+    item: str
+    title: str
+    tags: list[str]
+    hidden: bool
+
+
+class Level(NamedTuple):
+    value: float
+    ratings: int
+
+
+class Stats(NamedTuple):
+    """`head_items` together hold half of the ratings, and `lone_items` have one each."""
+
+    users: int
+    items: int
+    ratings: int
+    entities: int
+    histogram: list[Level]
+    head_items: int
+    lone_items: int
+    disk_bytes: int
+    cache_bytes: int
+
+
+class ModelSummary(NamedTuple):
+    groups: int
+    dimensions: int
+    bytes: int
+
+
+class Covariances(NamedTuple):
+    ids: list[str]
+    values: list[list[float]]
+
+
+class LoadSummary(NamedTuple):
+    """`outdated` rows lost to a rating with a later time."""
+
+    rows: int
+    added: int
+    replaced: int
+    outdated: int
+
+
+class FileSummary(NamedTuple):
+    """How a file was read. `faults` describes the first of the `bad` rows."""
+
+    name: str
+    columns: list[str]
+    header: list[str]
+    rows: int
+    skipped: int
+    held_back: bool
+    bad: int
+    faults: list[str]
+    title_rows: int
+    matrix: bool
+
+
+class ImportSummary(NamedTuple):
+    files: list[FileSummary]
+    load: LoadSummary
+    scale: Scale
+    scale_inferred: bool
+
+
+class IngestSummary(NamedTuple):
+    """`durable` rows of the input are on disk, `resumed` of them from earlier runs."""
+
+    file: FileSummary
+    durable: int
+    resumed: int
+    completed_row: bool
+    stopped: bool
+
+
+class Verification(NamedTuple):
+    sound: bool
+    ratings: int
+    faults: list[str]
+
+
+class Loss(NamedTuple):
+    user: str
+    ratings: int
+
+
+class RepairReport(NamedTuple):
+    """`damaged_files` is the folder that keeps the files as they were."""
+
+    complete: bool
+    ratings: int
+    ratings_before: int | None
+    lost_commits: int
+    lost: list[Loss]
+    rebuilt_users: list[str]
+    placeholders: list[str]
+    notes: list[str]
+    damaged_files: Path
+
+
+class Accuracy(NamedTuple):
+    """A figure is None if there was nothing to measure it on."""
+
+    rmse: float | None
+    mae: float | None
+    ndcg: float | None
+    precision: float | None
+    recall: float | None
+    coverage: float | None
+
+
+class Scorecard(NamedTuple):
+    name: str
+    all: Accuracy
+    head: Accuracy
+    tail: Accuracy
+
+
+class AtK(NamedTuple):
+    k: int
+    accuracy: Accuracy
+
+
+class Settings(NamedTuple):
+    lists: Rule | None
+    ratings: Rule | None
+
+
+class Trial(NamedTuple):
+    """`score` is nDCG for lists, and RMSE for ratings."""
+
+    rule: Rule
+    score: float
+    seconds: float
+
+
+class Outcome(NamedTuple):
+    """The scores are from a second split, which the search never saw."""
+
+    trials: list[Trial]
+    best: Rule
+    current_score: float | None
+    best_score: float | None
+    improved: bool

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <cxxabi.h>
+#include <unistd.h>
+
+namespace cairn::python {
+
+namespace py = pybind11;
+
+/// An interpreter that is exiting ends any daemon thread that asks for the GIL by unwinding its
+/// stack, which would abort the process at the first destructor. Such a thread sleeps instead.
+template <class Take>
+auto take_gil_or_sleep(Take take) {
+  try {
+    return take();
+  } catch (const abi::__forced_unwind&) {
+    while (true) pause();
+  }
+}
+
+/// Runs `work`, which must touch no Python object, while other Python threads go on.
+template <class Work>
+auto without_gil(Work work) {
+  struct Released {
+    PyThreadState* state = PyEval_SaveThread();
+    ~Released() {
+      take_gil_or_sleep([this] { PyEval_RestoreThread(state); });
+    }
+  };
+  const Released released;
+  return work();
+}
+
+/// Runs `work` under the GIL, on any thread.
+template <class Work>
+auto with_gil(Work work) {
+  struct Held {
+    PyGILState_STATE state = take_gil_or_sleep(PyGILState_Ensure);
+    ~Held() { PyGILState_Release(state); }
+  };
+  const Held held;
+  return work();
+}
+
+}  // namespace cairn::python

@@ -1,0 +1,107 @@
+// Questions about one user, one item or the whole store.
+
+#include "tools/python/arguments.hpp"
+#include "tools/python/handle.hpp"
+#include "tools/python/keywords.hpp"
+#include "tools/python/records.hpp"
+
+#include <functional>
+
+namespace cairn::python {
+namespace {
+
+using namespace pybind11::literals;
+
+template <class Ask>
+py::object answer_list(Handle& handle, const py::kwargs& keywords, Ask ask) {
+  Callbacks callbacks;
+  const ListOptions options = list_options_of(keywords, callbacks);
+  return to_python(handle.run([&](Store& store) { return ask(store, options); }),
+                   options.rule.explain);
+}
+
+template <auto query>
+py::object list_for_user(Handle& handle, py::handle user, const py::kwargs& keywords) {
+  Asker asker(user);
+  return answer_list(handle, keywords, [&](Store& store, const ListOptions& options) {
+    return (store.*query)(asker.target(store), options);
+  });
+}
+
+template <auto query>
+py::object list_for_item(Handle& handle, py::handle item, const py::kwargs& keywords) {
+  return answer_list(handle, keywords,
+                     [id = item_of(item)](Store& store, const ListOptions& options) {
+                       return (store.*query)(id, options);
+                     });
+}
+
+template <auto query, auto read>
+py::object look_up(Handle& handle, py::handle id) {
+  return to_python(handle.run([key = read(id)](Store& store) { return (store.*query)(key); }));
+}
+
+template <auto query>
+py::object look(Handle& handle) {
+  return to_python(handle.run(std::mem_fn(query)));
+}
+
+py::object predict(Handle& handle, py::handle user, py::handle item, const py::kwargs& keywords) {
+  Asker asker(user);
+  const std::string id = item_of(item);
+  const Rule rule = rule_of(keywords);
+  return to_python(
+      handle.run([&](Store& store) { return store.predict(asker.target(store), id, rule); }),
+      rule.explain);
+}
+
+py::object precompute(Handle& handle, py::handle progress, const py::kwargs& keywords) {
+  Callbacks callbacks;
+  const Progress report = callbacks.progress(progress);
+  const Rule rule = rule_of(keywords);
+  return to_python(handle.run([&](Store& store) { return store.precompute(rule, report); }));
+}
+
+py::object covariances(Handle& handle, const py::kwargs& keywords) {
+  const Rule rule = rule_of(keywords);
+  return to_python(handle.run([&](Store& store) { return store.covariances(rule); }));
+}
+
+}  // namespace
+
+void bind_queries(py::module_& module, StoreClass& store) {
+  module.def(
+      "ranks_by_estimate",
+      [](const py::kwargs& keywords) { return ranks_by_estimate(rule_of(keywords)); },
+      "Whether the scores of a list under these options are estimated ratings.");
+  store
+      .def("recommend", list_for_user<&Store::recommend>, "user"_a,
+           "Items that a user, or a visitor's profile, has not rated, best first.")
+      .def("neighbors", list_for_user<&Store::neighbors>, "user"_a, "The most similar users.")
+      .def("trace", list_for_user<&Store::trace>, "user"_a, "How the net finds those neighbours.")
+      .def("similar", list_for_item<&Store::similar>, "item"_a, "The most similar items.")
+      .def("audience", list_for_item<&Store::audience>, "item"_a,
+           "Users who have not rated the item, likeliest first.")
+      .def("predict", predict, "user"_a, "item"_a, "Estimates a rating.")
+      .def("precompute", precompute, py::kw_only(), "progress"_a = py::none(),
+           "Stores the peer groups or latent model of a method, in place of the last.")
+      .def("covariances", covariances, "The matrix whose eigenvectors svd or pca takes.")
+      .def("ratings_by", look_up<&Store::ratings_by, user_of>, "user"_a,
+           "A user's ratings as given, sorted by item.")
+      .def("ratings_of", look_up<&Store::ratings_of, item_of>, "item"_a,
+           "An item's ratings as given, sorted by user.")
+      .def("has_user", look_up<&Store::has_user, user_of>, "user"_a,
+           "Whether the user has a rating.")
+      .def("has_item", look_up<&Store::has_item, item_of>, "item"_a,
+           "Whether the item has a rating.")
+      .def("catalog_entry", look_up<&Store::catalog_entry, item_of>, "item"_a,
+           "None if the item is neither described nor hidden.")
+      .def("catalog", look<&Store::catalog>, "Every entry, in id order.")
+      .def("has_descriptions", look<&Store::has_descriptions>,
+           "Whether any item has a title or a tag.")
+      .def("scale", look<&Store::scale>, "The values that the store accepts.")
+      .def("stats", look<&Store::stats>, "Counts, sizes and the histogram of values.")
+      .def("settings", look<&Store::settings>, "The saved options for lists and for ratings.");
+}
+
+}  // namespace cairn::python

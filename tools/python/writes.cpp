@@ -1,0 +1,192 @@
+// Single writes and batches.
+
+#include "tools/python/arguments.hpp"
+#include "tools/python/handle.hpp"
+#include "tools/python/keywords.hpp"
+#include "tools/python/records.hpp"
+
+#include <functional>
+#include <utility>
+
+namespace cairn::python {
+namespace {
+
+using namespace pybind11::literals;
+
+/// One change. It joins a Batch only when it is written, since a label needs the store's scale.
+using Step = std::function<void(Batch&, const Scale&)>;
+
+struct Draft {
+  std::vector<Step> steps;
+};
+
+Step rate(py::handle user, py::handle item, py::handle value, py::handle time) {
+  return [user = user_of(user), item = item_of(item), value = Value(value), time = time_of(time)](
+             Batch& batch, const Scale& scale) { batch.rate(user, item, value.on(scale), time); };
+}
+
+Step put(py::handle user, py::handle item, py::handle value, py::handle time) {
+  return [user = user_of(user), item = item_of(item), value = Value(value), time = time_of(time)](
+             Batch& batch, const Scale& scale) { batch.put({user, item, value.on(scale), time}); };
+}
+
+Step add(py::handle user, py::handle item, py::handle amount, py::handle time) {
+  return
+      [user = user_of(user), item = item_of(item), amount = number_of(amount, "the amount"),
+       time = time_of(time)](Batch& batch, const Scale&) { batch.add(user, item, amount, time); };
+}
+
+Step describe(py::handle item, py::handle title, py::handle tags) {
+  return [item = item_of(item), title = std::string(text_of(title, "the title")),
+          tags = ids_of(tags, "tags")](Batch& batch, const Scale&) {
+    batch.describe(item, title, tags);
+  };
+}
+
+template <auto change, auto read>
+Step of_one_id(py::handle id) {
+  return [id = read(id)](Batch& batch, const Scale&) { (batch.*change)(id); };
+}
+
+template <auto change, auto read_first, auto read_second = read_first>
+Step of_two_ids(py::handle first, py::handle second) {
+  return [first = read_first(first), second = read_second(second)](Batch& batch, const Scale&) {
+    (batch.*change)(first, second);
+  };
+}
+
+Step set_position(py::handle source, py::handle offset, py::handle fingerprint) {
+  if (!py::isinstance<py::bytes>(fingerprint)) refuse_type("fingerprint", "bytes", fingerprint);
+  return [source = std::string(text_of(source, "source")),
+          position = Position{whole_of(offset, "offset"), fingerprint.cast<std::string>()}](
+             Batch& batch, const Scale&) { batch.set_position(source, position); };
+}
+
+Step set_stamp(py::handle time) {
+  const auto stamp = time_of(time);
+  if (!stamp) refuse_type("the stamp", "a time", time);
+  return [stamp](Batch& batch, const Scale&) { batch.set_stamp(*stamp); };
+}
+
+std::size_t write_step(Handle& handle, const Step& step) {
+  return handle.run([&](Store& store) {
+    Batch batch;
+    step(batch, store.scale());
+    return store.write(batch);
+  });
+}
+
+/// Under the GIL, since another thread may be adding to the draft.
+Batch batch_for(Handle& handle, const Draft& draft) {
+  const Scale scale = handle.run(std::mem_fn(&Store::scale));
+  Batch batch;
+  for (const Step& step : draft.steps) step(batch, scale);
+  return batch;
+}
+
+/// Binds each change as a method of Batch, and of Store, where it is written at once.
+struct Changes {
+  py::class_<Draft>& batch;
+  StoreClass& store;
+
+  template <class... Handles, class... Extra>
+  void in_batch(const char* name, Step (*make)(Handles...), const Extra&... extra) {
+    batch.def(
+        name,
+        [make](Draft& draft, Handles... arguments) -> Draft& {
+          draft.steps.push_back(make(arguments...));
+          return draft;
+        },
+        py::return_value_policy::reference, extra...);
+  }
+
+  /// As a bool, the `Result` says whether the change had an effect.
+  template <class Result = bool, class... Handles, class... Extra>
+  void in_both(const char* name, Step (*make)(Handles...), const Extra&... extra) {
+    in_batch(name, make, extra...);
+    store.def(
+        name,
+        [make](Handle& self, Handles... arguments) {
+          return static_cast<Result>(write_step(self, make(arguments...)));
+        },
+        extra...);
+  }
+};
+
+void bind_changes(Changes changes) {
+  const py::none none;
+  changes.in_both<void>("rate", rate, "user"_a, "item"_a, "value"_a = none, "time"_a = none,
+                        "With no time, the rating always wins and is stamped when it is written.");
+  changes.in_both<void>("add", add, "user"_a, "item"_a, "amount"_a = 1, "time"_a = none,
+                        "Adds to a count, on the scale 'counts'.");
+  changes.in_both("unrate", of_two_ids<&Batch::unrate, user_of, item_of>, "user"_a, "item"_a,
+                  "Removes a rating.");
+  changes.in_both("forget_user", of_one_id<&Batch::forget_user, user_of>, "user"_a,
+                  "Removes the user. compact() then clears the id from the files.");
+  changes.in_both("forget_item", of_one_id<&Batch::forget_item, item_of>, "item"_a,
+                  "Removes the item. compact() then clears the id from the files.");
+  changes.in_both("merge_user", of_two_ids<&Batch::merge_user, user_of>, "user"_a, "into"_a,
+                  "Moves every rating of a user to another.");
+  changes.in_both("merge_item", of_two_ids<&Batch::merge_item, item_of>, "item"_a, "into"_a,
+                  "Moves every rating of an item to another.");
+  changes.in_both("describe", describe, "item"_a, "title"_a = "", "tags"_a = py::tuple(),
+                  "Replaces an item's title and tags.");
+  changes.in_both("hide", of_one_id<&Batch::hide, item_of>, "item"_a,
+                  "Keeps an item out of every list. Its ratings stay.");
+  changes.in_both("unhide", of_one_id<&Batch::unhide, item_of>, "item"_a,
+                  "Lets a hidden item be listed again.");
+  changes.in_batch("put", put, "user"_a, "item"_a, "value"_a = none, "time"_a = none,
+                   "A row of a log, kept as given: with no time, it gets none.");
+  changes.in_batch("set_position", set_position, "source"_a, "offset"_a,
+                   "fingerprint"_a = py::bytes(), "Commits how far an input has been applied.");
+  changes.in_batch("set_stamp", set_stamp, "time"_a,
+                   "Stamps the ratings that have no time with this one, in place of the clock's.");
+}
+
+py::object read_catalog_into(py::handle path, Draft& draft, const py::kwargs& keywords) {
+  Callbacks callbacks;
+  const FileFormat format = format_of(keywords, callbacks);
+  Batch rows;
+  const FileSummary summary =
+      without_gil([&, file = path_of(path)] { return read_catalog(file, rows, format); });
+  for (const CatalogEntry& entry : rows.descriptions()) {
+    draft.steps.emplace_back([entry](Batch& batch, const Scale&) {
+      batch.describe(entry.item, entry.title, entry.tags);
+    });
+  }
+  return to_python(summary);
+}
+
+}  // namespace
+
+void bind_writes(py::module_& module, StoreClass& store) {
+  py::class_<Draft> batch(module, "Batch",
+                          "Changes that Store.write applies in order, all or none.");
+  batch.def(py::init());
+  bind_changes({batch, store});
+  module.def("read_catalog", read_catalog_into, "file"_a, "batch"_a,
+             "Adds a describe() to the batch for each row of item, title and tags.");
+  store
+      .def(
+          "write",
+          [](Handle& self, const Draft& draft) {
+            return self.run(
+                [ready = batch_for(self, draft)](Store& open) { return open.write(ready); });
+          },
+          "batch"_a, "Applies all of a batch or none. Returns how many changes had an effect.")
+      .def(
+          "check",
+          [](Handle& self, const Draft& draft) {
+            self.run([ready = batch_for(self, draft)](Store& open) { open.check(ready); });
+          },
+          "batch"_a, "Raises what write() would for a bad id, value or time, and writes nothing.")
+      .def(
+          "position",
+          [](Handle& self, py::handle source) {
+            return to_python(self.run(
+                [name = text_of(source, "source")](Store& open) { return open.position(name); }));
+          },
+          "source"_a, "What Batch.set_position last committed for a source, or None.");
+}
+
+}  // namespace cairn::python
