@@ -17,9 +17,12 @@ constexpr std::size_t most_writes = 4096;
 constexpr std::size_t most_bytes = std::size_t{128} << 20U;
 
 // Long enough for the servers to elect a leader.
-constexpr auto time_to_confirm = 15s;
+constexpr auto time_to_confirm = 25s;
 constexpr auto time_to_apply = 2s;
-constexpr auto between_tries = 1s;
+constexpr auto time_to_arrive = 1s;
+// A write is sent again once the stream is seen to lack it, since repeats can part the copies of a
+// stream in nats-server 2.9. A replica that is far behind cannot see that, and waits this long.
+constexpr auto time_to_retry_blindly = 20s;
 constexpr auto between_reviews = 100ms;
 static_assert(2 * time_to_confirm < least_duplicate_window);
 
@@ -60,7 +63,7 @@ void Publisher::publish(std::string body, Replica::Done done) {
   writes_.emplace(++last_number_, Write{.body = std::make_shared<std::string>(std::move(body)),
                                         .done = std::move(done),
                                         .deadline = now + time_to_confirm,
-                                        .next_try = now + between_tries});
+                                        .last_try = now});
   unsent_.push_back(last_number_);
   work_.notify_one();
 }
@@ -69,6 +72,11 @@ void Publisher::settle(const Message& message, const Verdict& verdict) {
   if (const auto write = remove(number_after(id_prefix_, message.id))) {
     write->done(verdict.refusal, {message.mark.sequence, verdict.effective});
   }
+}
+
+void Publisher::level_with(Clock::time_point time) {
+  const std::lock_guard lock(mutex_);
+  level_ = time;
 }
 
 void Publisher::close() {
@@ -110,8 +118,9 @@ void Publisher::review(std::vector<std::uint64_t>& due) {
     for (auto& [number, write] : writes_) {
       if (now >= write.deadline) {
         late.push_back(number);
-      } else if (write.sequence == 0 && now >= write.next_try) {
-        write.next_try = now + between_tries;
+      } else if (write.sequence == 0 && (level_ >= write.last_try + time_to_arrive ||
+                                         now >= write.last_try + time_to_retry_blindly)) {
+        write.last_try = now;
         due.push_back(number);
       }
     }

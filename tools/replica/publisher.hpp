@@ -15,6 +15,8 @@ namespace cairn::replica {
 /// Sends writes to a stream, again if need be, and answers for each. Safe to share between threads.
 class Publisher {
  public:
+  using Clock = std::chrono::steady_clock;
+
   Publisher(const Connection& connection, std::string subject);
   Publisher(const Publisher&) = delete;
   Publisher& operator=(const Publisher&) = delete;
@@ -25,16 +27,17 @@ class Publisher {
   void publish(std::string body, Replica::Done done);
   /// Answers for a message that has been applied, if it is one of ours.
   void settle(const Message& message, const Verdict& verdict);
+  /// Learns that all the stream held at `time` has been settled.
+  void level_with(Clock::time_point time);
   /// Answers for every write in hand, and refuses later ones.
   void close();
 
  private:
-  using Clock = std::chrono::steady_clock;
   struct Write {
     std::shared_ptr<const std::string> body;
     Replica::Done done;
     Clock::time_point deadline;
-    Clock::time_point next_try = {};
+    Clock::time_point last_try;
     std::uint64_t sequence = 0;  // Known once the stream has it.
     std::string trouble = "no answer";
   };
@@ -60,6 +63,7 @@ class Publisher {
   std::vector<std::uint64_t> unsent_;
   std::uint64_t last_number_ = 0;
   std::size_t bytes_ = 0;
+  Clock::time_point level_;
   bool closed_ = false;
 
   std::jthread sender_;

@@ -16,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr auto between_polls = 500ms;
+constexpr auto between_polls = 250ms;
 constexpr auto between_tries = 200ms;
 // At the start, a cluster may be electing its leaders. A lone server has nothing to wait for.
 constexpr std::chrono::seconds cluster_patience = 30s;
@@ -50,6 +50,7 @@ struct Replica::Parts {
   // Returns whether it was still running.
   bool stop() {
     const bool was_running = stopping.request_stop();
+    connected = false;
     connection.close();
     return was_running;
   }
@@ -104,14 +105,37 @@ struct Replica::Parts {
     for (std::size_t i = 0; i < messages.size(); ++i) publisher.settle(messages[i], verdicts[i]);
   }
 
+  // A feed reads any server's copy of the stream, and after a crash nats-server 2.9 can leave a
+  // copy with messages missing and the rest renumbered. The last of a run shows that.
+  bool leader_confirms(const Mark& mark) const {
+    try {
+      // The leader may store a message a moment after that copy does.
+      for (auto wait = 1ms; wait < between_tries; wait *= 2) {
+        if (const auto held = stream.message(mark.sequence)) {
+          if (held->mark.time == mark.time) return true;
+          note(
+              fmt::format("the NATS servers disagree about message {} of the stream {}; reading "
+                          "another copy",
+                          mark.sequence, stream.name()));
+          return false;
+        }
+        if (!pause(wait)) break;
+      }
+      return false;
+    } catch (const Unavailable&) {
+      return false;
+    }
+  }
+
   void follow() {
     int idle_pulls = 0;
     while (!stopping.stop_requested()) {
       const std::vector<Message> messages = feed->next();
-      if (!messages.empty()) apply(messages);
+      const bool confirmed = messages.empty() || leader_confirms(messages.back().mark);
+      if (confirmed && !messages.empty()) apply(messages);
       // A feed that is silent about messages the leader has is cut off, or they were removed.
       idle_pulls = messages.empty() && last_sequence != applied.sequence ? idle_pulls + 1 : 0;
-      if ((feed->broken() || idle_pulls > most_idle_pulls) && pause(between_tries)) {
+      if ((!confirmed || feed->broken() || idle_pulls > most_idle_pulls) && pause(between_tries)) {
         join(Clock::time_point::max());
         idle_pulls = 0;
       }
@@ -130,9 +154,13 @@ struct Replica::Parts {
 
   // On a thread of its own, so that the lag keeps growing while the store is stuck.
   void watch() {
+    Clock::time_point last_poll;
     while (pause(between_polls)) {
       try {
+        if (position >= last_sequence) publisher.level_with(last_poll);
+        const auto now = Clock::now();
         last_sequence = stream.last_sequence();
+        last_poll = now;
         if (!connected.exchange(true)) note(fmt::format("the stream {} is back", stream.name()));
       } catch (const Unavailable& fault) {
         if (connected.exchange(false)) note(fmt::format("{}; still trying", fault.what()));

@@ -21,6 +21,11 @@ constexpr std::string_view start_afresh =
     "check the URLs; to follow a new stream, export this store, import that into a new one, and "
     "start every replica from a copy of it";
 
+// A request would otherwise sit out its time in a buffer.
+void require_server(const Connection& connection) {
+  if (!connection.is_up()) throw Unavailable("no NATS server is reachable");
+}
+
 }  // namespace
 
 Stream::Stream(const Connection& connection, std::string name)
@@ -33,8 +38,7 @@ Stream::Stream(const Connection& connection, std::string name)
 }
 
 Stream::Info Stream::info() const {
-  // A request would otherwise sit out its time in the buffer.
-  if (!connection_->is_up()) throw Unavailable("no NATS server is reachable");
+  require_server(*connection_);
   jsStreamInfo* answer = nullptr;
   jsErrCode code{};
   const natsStatus status =
@@ -108,6 +112,7 @@ void Stream::check_safety(const jsStreamConfig& config) const {
 }
 
 std::optional<Message> Stream::message(std::uint64_t sequence) const {
+  require_server(*connection_);
   natsMsg* answer = nullptr;
   jsErrCode code{};
   const natsStatus status =

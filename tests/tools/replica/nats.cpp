@@ -117,14 +117,14 @@ void Application::create_stream(const std::string& settings) const {
       fmt::format(R"({{"name":"CAIRN","subjects":["{}"]{}}})", changes, settings));
 }
 
-std::function<std::uint64_t()> Application::count_sent() const {
+std::function<std::string()> Application::overhear_ids() const {
   natsSubscription* made = nullptr;
   REQUIRE(natsConnection_SubscribeSync(&made, connection_.get(), changes) == NATS_OK);
   REQUIRE(natsConnection_Flush(connection_.get()) == NATS_OK);
   return [subscription = std::shared_ptr<natsSubscription>(made, natsSubscription_Destroy)] {
-    std::uint64_t queued = 0;
-    natsSubscription_QueuedMsgs(subscription.get(), &queued);
-    return queued;
+    natsMsg* message = nullptr;
+    REQUIRE(natsSubscription_NextMsg(&message, subscription.get(), 60'000) == NATS_OK);
+    return replica::header_of(replica::NatsMessage(message), replica::id_header);
   };
 }
 

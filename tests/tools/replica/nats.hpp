@@ -17,7 +17,6 @@ class NatsServers {
   /// With the ports and files that it had before.
   void start(std::size_t server);
   void kill(std::size_t server) { daemons_[server].reset(); }
-  void signal(std::size_t server, int number) const { daemons_[server]->signal(number); }
 
  private:
   TempFolder folder_;
@@ -37,8 +36,8 @@ class Application {
   std::string ask(const std::string& api, const std::string& json = {}) const;
   /// `settings` are further JSON members, each after a comma.
   void create_stream(const std::string& settings = {}) const;
-  /// Returns a count of what is published to the stream from now on, repeats included.
-  [[nodiscard]] std::function<std::uint64_t()> count_sent() const;
+  /// Returns a call that waits for the id of each message sent from now on, repeats included.
+  [[nodiscard]] std::function<std::string()> overhear_ids() const;
 
  private:
   replica::Connection connection_;

@@ -4,7 +4,6 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <csignal>
 #include <set>
 
 namespace cairn::test {
@@ -48,13 +47,15 @@ TEST_CASE_FIXTURE(Scene, "a write that NATS or the store refuses is invalid inpu
 
 TEST_CASE_FIXTURE(Scene, "a write that is sent again counts once") {
   Follower follower = follow();
-  const auto sent = app.count_sent();
-  nats.signal(0, SIGSTOP);
+  const auto next_id = app.overhear_ids();
+  app.ask("STREAM.UPDATE.CAIRN", R"({"name":"CAIRN","subjects":["elsewhere"]})");
   auto answer = follower.publish(play("ann"));
-  CHECK(answer.wait_for(2500ms) == std::future_status::timeout);
-  nats.signal(0, SIGCONT);
+  const std::string id = next_id();
+  CHECK(next_id() == id);
+  app.ask("STREAM.UPDATE.CAIRN", R"({"name":"CAIRN","subjects":["cairn.CAIRN"]})");
   CHECK(answer.get().sequence == 1);
-  CHECK(eventually([&] { return sent() > 1; }));
+  // As if the first try had only been delayed.
+  CHECK(app.publish(play("ann"), {{replica::id_header, id}}) == 1);
   CHECK(follower.publish(play("ann")).get().sequence == 2);
   CHECK(all_ratings(local.store) == std::vector<Rating>{{"ann", "song", 2}});
 }
