@@ -19,6 +19,8 @@ trap 'rm -rf "$scratch"' EXIT
 unset PYTHONPATH
 export PYTHONDONTWRITEBYTECODE=1
 export SKBUILD_BUILD_DIR=$scratch/build CMAKE_ARGS="-DCAIRN_WERROR=$3 ${CMAKE_ARGS:-}"
+# CMake's own choice. scikit-build-core would take Python's g++, which ccache holds apart.
+export CXX=${CXX:-c++}
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 "$python" -m venv --without-pip "$scratch/clean"

@@ -30,7 +30,7 @@ if(SKBUILD)
   # A wheel cannot hold links, so the library goes in once, under the name that the module asks for.
   install(FILES $<TARGET_FILE:cairn> DESTINATION cairn RENAME $<TARGET_SONAME_FILE_NAME:cairn>)
 else()
-  add_executable(cairn_python_baseline bench_baseline.cpp)
+  add_executable(cairn_python_baseline bench/baseline.cpp)
   cairn_target(cairn_python_baseline)
   set_target_properties(cairn_python_baseline PROPERTIES OUTPUT_NAME cairn-python-baseline)
   target_link_libraries(cairn_python_baseline PRIVATE cairn::cairn)

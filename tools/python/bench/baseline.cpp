@@ -1,4 +1,4 @@
-// The C++ side of bench.py, which says what is timed and how.
+// The C++ side of calls.py, which says what is timed and how.
 
 #include <cairn/cairn.hpp>
 

@@ -20,7 +20,7 @@ import cairn
 
 PAIRS, TURNS, ROUNDS, CALLS = 30, 6, 5, 10
 
-# bench_baseline.cpp makes the same calls, under the same names.
+# baseline.cpp makes the same calls, under the same names.
 STATEMENTS = {
     "has_user": "store.has_user(user)",
     "predict": "store.predict(user, item)",
