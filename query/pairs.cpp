@@ -60,6 +60,14 @@ std::vector<NumberedPair> numbered(const crn::Net& net, std::span<const Pair> pa
 std::vector<Estimate> estimate_pairs(const crn::Net& net, const Plans& plans,
                                      std::span<const NumberedPair> pairs,
                                      const crn::Workers& workers) {
+  // Until it is explained, a pair holds a contribution for every rating behind it.
+  constexpr std::size_t most_explained = 128;
+  if (plans.front().explain && pairs.size() > most_explained) {
+    auto first = estimate_pairs(net, plans, pairs.first(pairs.size() / 2), workers);
+    std::ranges::move(estimate_pairs(net, plans, pairs.subspan(first.size()), workers),
+                      std::back_inserter(first));
+    return first;
+  }
   std::vector<Estimate> totals(pairs.size(), {.source = Source::baseline});
   std::vector<Contributions> reasons(plans.front().explain ? pairs.size() : 0);
   for (const Plan& plan : plans) {

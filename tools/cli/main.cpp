@@ -1,5 +1,6 @@
 #include "tools/cli/command_line.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/signals.hpp"
 
 #include <exception>
 #include <new>
@@ -11,7 +12,6 @@ namespace {
 constexpr int exit_success = 0;
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
-constexpr int exit_signal_base = 128;
 
 std::vector<Command> all_commands() {
   std::vector<Command> all;

@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include <cstdlib>
+
 namespace cairn::cli {
 
 StopSignals::StopSignals() {
@@ -14,10 +16,15 @@ StopSignals::StopSignals() {
     sigwait(&signals_, &number);
     received_ = number;
     source_.request_stop();
+    if (!closing_) sigwait(&signals_, &number);
+    if (!closing_) std::_Exit(exit_signal_base + number);
   });
 }
 
-// Wakes the waiter if no signal has.
-StopSignals::~StopSignals() { pthread_kill(waiter_.native_handle(), SIGINT); }
+// Wakes the waiter.
+StopSignals::~StopSignals() {
+  closing_ = true;
+  pthread_kill(waiter_.native_handle(), SIGINT);
+}
 
 }  // namespace cairn::cli

@@ -7,8 +7,10 @@
 
 namespace cairn::cli {
 
-/// Turns Ctrl-C and SIGTERM into a stop request. Create it before any other thread starts, such as
-/// a store's, since threads inherit which signals they block.
+inline constexpr int exit_signal_base = 128;
+
+/// Turns Ctrl-C and SIGTERM into a stop request; a second one ends the process. Create it before
+/// any other thread starts, such as a store's, since threads inherit which signals they block.
 class StopSignals {
  public:
   StopSignals();
@@ -25,6 +27,7 @@ class StopSignals {
  private:
   sigset_t signals_ = {};
   std::atomic<int> received_ = 0;
+  std::atomic<bool> closing_ = false;
   std::stop_source source_;
   std::jthread waiter_;
 };

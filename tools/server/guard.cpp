@@ -56,7 +56,8 @@ void guard(const Request& request, std::string_view token) {
     throw Refusal(Status::forbidden, "requests from web pages are refused");
   }
   if (!token.empty()) {
-    if (request.target != "/healthz") require_token(request.authorization, token);
+    if (request.target.substr(0, request.target.find('?')) != "/healthz")
+      require_token(request.authorization, token);
   } else if (!names_loopback(request.host)) {
     // A page can point its own name at 127.0.0.1, but cannot hide that name.
     throw Refusal(Status::forbidden, "with no token, Host must be localhost or a loopback address");

@@ -28,9 +28,11 @@ bool matches(const Segments& pattern, const Segments& path) {
 }
 
 void add_once(std::string_view name, json::value value, json::object& arguments) {
-  if (!arguments.emplace(name, std::move(value)).second) {
+  json::value& held = arguments[name];
+  if (!held.is_null() && held != value) {
     wire::refuse(fmt::format("\"{}\" is given twice", name));
   }
+  held = std::move(value);
 }
 
 // Clients differ in whether they escape the commas of a list, so only the store can tell A,B from

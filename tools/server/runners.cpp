@@ -7,8 +7,6 @@ namespace {
 
 // Longer than the system usually keeps a thread waiting for a core.
 constexpr std::chrono::milliseconds slow{10};
-// Beyond this many at once, slow queries wait their turn: each holds working memory.
-constexpr std::size_t most_slow = 64;
 
 }  // namespace
 
@@ -23,6 +21,7 @@ Runners::Runners(std::size_t threads, std::function<bool()> step)
 
 void Runners::start_one() {
   Runner& runner = runners_.emplace_back();
+  runner.owner = this;
   runner.thread = std::jthread([this, &runner] {
     current = &runner;
     while (!runner.replaced && step_()) {
@@ -48,6 +47,7 @@ void Runners::run() {
     ending_.wait_for(lock, slow / 2);
     runners_.remove_if([](const Runner& runner) { return runner.ended; });
     replace_the_slow();
+    slow_count_ = runners_.size() - std::min(threads_, runners_.size());
   }
 }
 

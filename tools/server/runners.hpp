@@ -29,6 +29,11 @@ class Runners {
   /// `step` runs one event, and returns false once there will be no more.
   Runners(std::size_t threads, std::function<bool()> step);
 
+  /// Beyond this many, slow work holds up the loop.
+  static constexpr std::size_t most_slow = 64;
+  /// How many threads of the caller's loop are on slow work.
+  static std::size_t slow_count() { return current->owner->slow_count_; }
+
   /// Returns once every thread has ended.
   void run();
 
@@ -37,6 +42,7 @@ class Runners {
   static constexpr Clock::time_point present = Clock::time_point::max();
 
   struct Runner {
+    const Runners* owner = nullptr;
     std::atomic<Clock::time_point> away_since = present;
     std::atomic<bool> replaced = false;
     bool ended = false;
@@ -53,6 +59,7 @@ class Runners {
   std::mutex mutex_;
   std::condition_variable ending_;
   std::list<Runner> runners_;
+  std::atomic<std::size_t> slow_count_ = 0;
 };
 
 }  // namespace cairn::server

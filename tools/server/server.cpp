@@ -12,6 +12,8 @@
 #include <boost/asio/strand.hpp>
 #include <boost/url/authority_view.hpp>
 
+#include <cstdlib>
+
 namespace cairn::server {
 namespace {
 
@@ -87,9 +89,15 @@ class Listener {
   }
 
   void tick() {
-    if (stopping_()) {
+    if (acceptor_.is_open() && stopping_()) {
       acceptor_.close();
       roster_.drain();
+      give_up_ = Roster::Clock::now() + options_->idle;
+    }
+    // A query cannot be interrupted, and all that was acknowledged is on disk.
+    if (Roster::Clock::now() > give_up_) {
+      options_->note("stopping without the requests that are still running");
+      std::_Exit(EXIT_FAILURE);
     }
     if (!accepting_) accept();
     roster_.sweep();
@@ -107,6 +115,7 @@ class Listener {
   Service* service_ = nullptr;
   std::function<bool()> stopping_;
   bool accepting_ = false;
+  Roster::Clock::time_point give_up_ = Roster::Clock::time_point::max();
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Every write becomes a message of tools/wire, so a store and a stream take the same thing.
 
 #include "tools/server/service.hpp"
+#include "tools/wire/rules.hpp"
 
 namespace cairn::server {
 namespace {
@@ -39,7 +40,13 @@ Outcome merge(Call& call) { return send("merge", call); }
 Outcome describe(Call& call) { return send("describe", call); }
 Outcome hide(Call& call) { return send("hide", call); }
 Outcome unhide(Call& call) { return send("unhide", call); }
-Outcome save_settings(Call& call) { return send("settings", call); }
+
+Outcome save_settings(Call& call) {
+  wire::Members members(call.arguments);
+  const auto [lists, ratings] = wire::take_settings(members);
+  for (const auto& rule : {lists, ratings}) require_few("k", rule.value_or(Rule()).k.value_or(0));
+  return send("settings", call);
+}
 
 Outcome reset_settings(Call& call) {
   wire::Members(call.arguments).finish();

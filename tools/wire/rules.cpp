@@ -2,6 +2,8 @@
 
 #include "tools/options/query_options.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 namespace cairn::wire {
 namespace {
 
@@ -10,9 +12,10 @@ Options take_options(std::span<const options::Option<Options>> table, Members& m
   Options taken;
   for (const auto& option : table) {
     members.take(option.name, [&](const json::value& value) {
-      const std::string text = text_of(value);
-      // As in ?explain, a flag needs no value.
-      option.set(taken, text.empty() && option.value_name.empty() ? "true" : text);
+      std::string text = text_of(value);
+      // As in ?explain, a flag needs no value. Python's clients send True.
+      if (option.value_name.empty()) text = text.empty() ? "true" : boost::to_lower_copy(text);
+      option.set(taken, text);
       return true;
     });
   }

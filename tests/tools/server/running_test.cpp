@@ -96,19 +96,30 @@ TEST_CASE_FIXTURE(Shell, "slow queries do not hold up quick ones, even on one th
   }
   write("many.csv", rows);
   ok("cairn import s many.csv");
-  const Server server(path("s"), {"--threads", "1"});
+  Server server(path("s"), {"--threads", "1"});
 
-  // These take far longer than the test, whose end kills the server.
+  // These take far longer than the test.
   const std::string fit = "?method=mf&dimensions=512";
   std::array<Client, 2> slow = {Client(server.port()), Client(server.port())};
   slow[0].send(Client::request("POST", "/v1/precompute" + fit));
   slow[1].send(Client::request("GET", "/v1/users/1/recommendations" + fit));
+  CHECK(server.get("/healthz").status == 200);
+  for (int abandoned = 0; abandoned < 80; ++abandoned) {
+    Client(server.port()).send(Client::request("GET", "/v1/users/1/recommendations" + fit));
+  }
   for (int user = 0; user < 20; ++user) {
     CHECK(server.get(fmt::format("/v1/users/{}/recommendations", user)).status == 200);
     CHECK(server.post("/v1/ratings", rating_by(std::to_string(user))).status == 200);
   }
   for (const Client& client : slow) CHECK_FALSE(client.has_reply());
   check_refused(server.post("/v1/compact", ""), 409, "already running");
+  CHECK(eventually([&] { return server.get("/v1/users/1/neighbors?k=5").status == 503; }));
+
+  server.signal(SIGTERM);
+  CHECK(eventually([&] { return server.get("/healthz").status == 0; }));
+  CHECK(server.running());
+  server.signal(SIGINT);
+  CHECK(server.wait() == 128 + SIGINT);
 }
 
 }  // namespace
