@@ -20,8 +20,9 @@ constexpr std::size_t most_bytes = std::size_t{128} << 20U;
 constexpr auto time_to_confirm = 25s;
 constexpr auto time_to_apply = 2s;
 constexpr auto time_to_arrive = 1s;
-// A write is sent again once the stream is seen to lack it, since repeats can part the copies of a
-// stream in nats-server 2.9. A replica that is far behind cannot see that, and waits this long.
+// A write is sent again once the stream is seen to lack it: nats-server 2.9 numbers messages by a
+// count of repeats that each copy keeps for itself. A replica that is far behind cannot see that,
+// and waits this long.
 constexpr auto time_to_retry_blindly = 20s;
 constexpr auto between_reviews = 100ms;
 static_assert(2 * time_to_confirm < least_duplicate_window);

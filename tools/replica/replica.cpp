@@ -105,8 +105,8 @@ struct Replica::Parts {
     for (std::size_t i = 0; i < messages.size(); ++i) publisher.settle(messages[i], verdicts[i]);
   }
 
-  // A feed reads any server's copy of the stream, and after a crash nats-server 2.9 can leave a
-  // copy with messages missing and the rest renumbered. The last of a run shows that.
+  // A feed reads any server's copy of the stream, and in nats-server 2.9 the copies can come to
+  // number messages differently. The last of a run shows that, unless they have realigned by then.
   bool leader_confirms(const Mark& mark) const {
     try {
       // The leader may store a message a moment after that copy does.
