@@ -12,7 +12,7 @@
 namespace cairn::python {
 namespace {
 
-using namespace pybind11::literals;
+using py::literals::operator""_a;
 
 Rating rating_of(py::handle row, const Scale& scale) {
   py::list fields = list_of(row, "a test rating");

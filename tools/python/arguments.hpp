@@ -29,7 +29,7 @@ struct Fault : std::runtime_error {
 
 /// Runs `work`, and puts place() before the message of a refusal.
 template <class Place, class Work>
-auto blaming(Place place, Work work) {
+auto blaming(const Place& place, const Work& work) {
   try {
     return work();
   } catch (const Error& error) {
@@ -40,7 +40,7 @@ auto blaming(Place place, Work work) {
 }
 
 template <class Work>
-auto in_row(std::size_t row, Work work) {
+auto in_row(std::size_t row, const Work& work) {
   return blaming([row] { return "row " + std::to_string(row); }, work);
 }
 

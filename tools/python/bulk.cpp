@@ -10,7 +10,7 @@
 namespace cairn::python {
 namespace {
 
-using namespace pybind11::literals;
+using py::literals::operator""_a;
 
 constexpr std::size_t rows_between_polls = 4096;
 

@@ -14,7 +14,7 @@
 namespace cairn::python {
 namespace {
 
-using namespace pybind11::literals;
+using py::literals::operator""_a;
 
 std::vector<std::filesystem::path> paths_of(py::handle files) {
   if (PyUnicode_Check(files.ptr()) || py::hasattr(files, "__fspath__")) return {path_of(files)};

@@ -22,7 +22,7 @@ auto take_gil_or_sleep(Take take) {
 
 /// Runs `work`, which must touch no Python object, while other Python threads go on.
 template <class Work>
-auto without_gil(Work work) {
+auto without_gil(const Work& work) {
   struct Released {
     PyThreadState* state = PyEval_SaveThread();
     ~Released() {
@@ -35,7 +35,7 @@ auto without_gil(Work work) {
 
 /// Runs `work` under the GIL, on any thread.
 template <class Work>
-auto with_gil(Work work) {
+auto with_gil(const Work& work) {
   struct Held {
     PyGILState_STATE state = take_gil_or_sleep(PyGILState_Ensure);
     ~Held() { PyGILState_Release(state); }

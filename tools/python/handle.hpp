@@ -21,7 +21,7 @@ class Handle {
 
   /// Runs work(store) without the GIL. Raises ClosedError if the store is closed.
   template <class Work>
-  auto run(Work work) {
+  auto run(const Work& work) {
     const Call call(*this);
     return without_gil([&] { return work(*store_); });
   }
@@ -61,7 +61,7 @@ class Callbacks {
   /// Runs pending signal handlers and then `work`, under the GIL. After one failure every later
   /// entry fails alike, which stops the job's other threads.
   template <class Work>
-  auto enter(Work work) {
+  auto enter(const Work& work) {
     return with_gil([&] {
       if (fault_) std::rethrow_exception(fault_);
       const Depth depth;

@@ -10,7 +10,7 @@
 namespace cairn::python {
 namespace {
 
-using namespace pybind11::literals;
+using py::literals::operator""_a;
 
 const char* class_for(ErrorKind kind) {
   switch (kind) {

@@ -10,10 +10,10 @@
 namespace cairn::python {
 namespace {
 
-using namespace pybind11::literals;
+using py::literals::operator""_a;
 
 template <class Ask>
-py::object answer_list(Handle& handle, const py::kwargs& keywords, Ask ask) {
+py::object answer_list(Handle& handle, const py::kwargs& keywords, const Ask& ask) {
   Callbacks callbacks;
   const ListOptions options = list_options_of(keywords, callbacks);
   return to_python(handle.run([&](Store& store) { return ask(store, options); }),

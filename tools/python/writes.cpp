@@ -11,7 +11,7 @@
 namespace cairn::python {
 namespace {
 
-using namespace pybind11::literals;
+using py::literals::operator""_a;
 
 /// One change. It joins a Batch only when it is written, since a label needs the store's scale.
 using Step = std::function<void(Batch&, const Scale&)>;
