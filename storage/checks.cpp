@@ -78,6 +78,10 @@ void check_summable(const Scale& scale) {
 }
 
 Held checked_sum(const Scale& scale, const Held& left, const Held& right) {
+  // Before adding, since 2^53 + 1 would round back onto the scale.
+  if (left.value(scale) > 0x1p53 - right.value(scale)) {
+    refuse("the total would be off the scale counts, which ends at 2^53");
+  }
   const double total = left.value(scale) + right.value(scale);
   return Held::of(scale, checked_level(scale, total), total, std::max(left.time, right.time));
 }

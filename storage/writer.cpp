@@ -102,11 +102,12 @@ void Writer::commit_together(std::span<Job> jobs) {
   });
 }
 
-void Writer::commit(std::span<Job> jobs) noexcept {
+std::exception_ptr Writer::commit(std::span<Job> jobs) noexcept {
   bool refused = false;
   std::exception_ptr fault;
   try {
-    return commit_together(jobs);
+    commit_together(jobs);
+    return nullptr;
   } catch (const Error& error) {
     refused = error.kind() == ErrorKind::invalid_input;
     fault = std::current_exception();
@@ -114,11 +115,13 @@ void Writer::commit(std::span<Job> jobs) noexcept {
     fault = std::current_exception();
   }
   if (refused && jobs.size() > 1) {
-    commit(jobs.first(jobs.size() / 2));
-    commit(jobs.subspan(jobs.size() / 2));
-  } else {
-    for (Job& job : jobs) job = {job.batch, fault};
+    fault = commit(jobs.first(jobs.size() / 2));
+    jobs = jobs.subspan(jobs.size() / 2);
+    if (!fault) return commit(jobs);
+    refused = false;
   }
+  for (Job& job : jobs) job = {job.batch, fault};
+  return refused ? nullptr : fault;
 }
 
 void Writer::sync() noexcept {

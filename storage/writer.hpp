@@ -31,8 +31,9 @@ class Writer {
 
   [[nodiscard]] NodeCache& cache() const { return *cache_; }
 
-  /// Commits the jobs together. One that is refused does not take the others with it.
-  void commit(std::span<Job> jobs) noexcept;
+  /// Commits the jobs together. One that is refused does not take the others with it; any other
+  /// fault fails every later one too, and is returned.
+  std::exception_ptr commit(std::span<Job> jobs) noexcept;
   /// Brings the mark, and in unsynced mode the log, to disk.
   void sync() noexcept;
   LoadSummary load(StagedRatings& staged);

@@ -1,14 +1,15 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/signals.hpp"
+#include "tools/cli/target.hpp"
 #include "tools/options/parse.hpp"
 #include "tools/server/server.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/trim.hpp>
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 
 namespace cairn::cli {
 namespace {
@@ -19,15 +20,14 @@ std::string token_of(const Arguments& arguments) {
   std::string token = variable == nullptr ? "" : variable;
   if (arguments.has("--token-file")) {
     const std::string& file = arguments.text("--token-file");
-    std::ifstream lines(file);
-    std::string more;
-    if (!(lines >> token) || lines >> more) {
+    const auto lines = read_list('@' + file);
+    token = lines.size() == 1 ? boost::trim_copy(lines.front()) : "";
+    if (token.empty()) {
       throw Error(ErrorKind::invalid_input, fmt::format("cannot read one token from {}", file));
     }
   }
   if (!std::ranges::all_of(token, [](char byte) { return byte > ' ' && byte <= '~'; })) {
-    throw Error(ErrorKind::invalid_input,
-                "the token must be printable ASCII, with no spaces or byte-order mark");
+    throw Error(ErrorKind::invalid_input, "the token must be printable ASCII, with no spaces");
   }
   return token;
 }

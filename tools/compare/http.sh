@@ -26,18 +26,18 @@ load() {
   printf '%-44s%s\n' "$1" "$(wrk -t 1 -c "$2" -d "$seconds" -s "$script" "$url" -- "$3" "$4" |
     sed -n 's/^=//p')"
 }
-# usage: ask FILE PATH, where jq fills in the path from each line of the file
+# usage: ask LABEL FILE PATH, where jq fills in the path from each line of the file
 ask() {
-  jq -r "@uri \"$2\"" "$work/$1" | shuf --random-source="$work/ratings" >"$work/paths"
-  load "${2##*\)/}, 1 connection" 1 GET "$work/paths"
-  load "${2##*\)/}, 16 connections" 16 GET "$work/paths"
+  jq -r "@uri \"$3\"" "$work/$2" | shuf --random-source="$work/ratings" >"$work/paths"
+  load "$1, 1 connection" 1 GET "$work/paths"
+  load "$1, 16 connections" 16 GET "$work/paths"
 }
 
-ask ratings '/v1/items/\(.item)/similar'
-ask ratings '/v1/items/\(.item)/audience'
-ask ratings '/v1/users/\(.user)/predictions/\(.item)'
-ask users '/v1/users/\(.user)/neighbors'
-ask users '/v1/users/\(.user)/recommendations'
+ask similar ratings '/v1/items/\(.item)/similar'
+ask audience ratings '/v1/items/\(.item)/audience'
+ask predictions ratings '/v1/users/\(.user)/predictions/\(.item)'
+ask neighbors users '/v1/users/\(.user)/neighbors'
+ask recommendations users '/v1/users/\(.user)/recommendations'
 
 # Each user takes another's rating, so that most writes are new.
 jq -sc '[., reverse] | transpose[] | [.[0] + {user: .[1].user, timestamp: null}]' \

@@ -2,7 +2,6 @@
 
 #include "tools/wire/update.hpp"
 
-#include <algorithm>
 #include <future>
 #include <utility>
 
@@ -51,16 +50,10 @@ class Group {
     if (members_.empty()) return;
     submit_together();
     const std::vector<Member> members = std::exchange(members_, {});
-    for (auto member = members.begin(); member != members.end(); ++member) {
-      if (!member->fault) continue;
-      if (!is_refusal(member->fault)) {
-        // The store splits a group that holds a refused batch, so a later part can outlive this.
-        if (std::any_of(member, members.end(), [](const Member& later) { return !later.fault; })) {
-          spoil_mark(*store_);
-        }
-        std::rethrow_exception(member->fault);
-      }
-      *member->verdict = {0, member->fault, over_limit};
+    for (const Member& member : members) {
+      if (!member.fault) continue;
+      if (!is_refusal(member.fault)) std::rethrow_exception(member.fault);
+      *member.verdict = {0, member.fault, over_limit};
     }
     if (members.back().fault) {
       Batch passed;
@@ -78,7 +71,8 @@ class Group {
   };
 
   // Queued from the store's own thread, the batches are all there before it next commits, so a
-  // disk fault fails them all. Queued from here, a later one could carry the mark past a failure.
+  // disk fault fails all that follow it. Queued from here, a later one could carry the mark past a
+  // failure.
   void submit_together() {
     const auto finished = std::make_shared<std::promise<void>>();
     auto finish = finished->get_future();

@@ -25,7 +25,7 @@ Mark read_mark(const Store& store, std::string_view stream) {
   if (at == std::string_view::npos ||
       std::from_chars(fingerprint.data() + at + 1, fingerprint.data() + fingerprint.size(), time)
               .ec != std::errc{}) {
-    throw LostPosition(stream, "this store missed a message when a write to its disk failed",
+    throw LostPosition(stream, "this store's position cannot be read",
                        "replace it with a backup (cairn restore)");
   }
   if (const std::string_view followed = fingerprint.substr(0, at); followed != stream) {
@@ -38,7 +38,5 @@ Mark read_mark(const Store& store, std::string_view stream) {
 void set_mark(Batch& batch, std::string_view stream, const Mark& mark) {
   batch.set_position(source, {mark.sequence, fmt::format("{}@{}", stream, mark.time.count())});
 }
-
-void spoil_mark(Store& store) { store.write(Batch().set_position(source, {})); }
 
 }  // namespace cairn::replica

@@ -32,7 +32,5 @@ class LostPosition : public std::runtime_error {
 /// The last message that the store applied. Throws LostPosition if it was another stream's.
 [[nodiscard]] Mark read_mark(const Store& store, std::string_view stream);
 void set_mark(Batch& batch, std::string_view stream, const Mark& mark);
-/// Makes read_mark() refuse the store from now on.
-void spoil_mark(Store& store);
 
 }  // namespace cairn::replica

@@ -24,7 +24,7 @@ TEST_CASE_FIXTURE(Films, "another address needs a token, and a bad one is named"
 }
 
 TEST_CASE_FIXTURE(Films, "with a token, only the health check answers without it") {
-  write("token", "open-sesame\r\n");
+  write("token", "\xEF\xBB\xBFopen-sesame \r\n\r\n");
   const Server server(path("s"), {"--token-file", path("token")});
   CHECK(server.get("/healthz").status == 200);
   check_refused(server.get("/metrics"), 401, "Bearer");
