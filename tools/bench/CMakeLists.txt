@@ -1,7 +1,10 @@
 find_package(benchmark CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 
+add_subdirectory(soak)
+
 file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER bench_sources EXCLUDE REGEX "/tools/bench/soak/")
 
 add_executable(cairn_bench ${bench_sources})
 cairn_target(cairn_bench)
