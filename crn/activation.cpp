@@ -24,11 +24,13 @@ void activate(const Net& net, const TargetCase& target, std::vector<Activation>&
   for (const Level level : target.arcs.levels) ++places[level];
   std::exclusive_scan(places.begin(), places.begin() + net.scale().levels() + 1, places.begin(),
                       0U);
+  thread_local std::vector<const Arcs*> buffer;
+  std::vector<const Arcs*>& arcs = buffer;
+  net.gather(opposite(target.side), target.arcs.numbers, arcs);
   activations.resize(target.arcs.size());
   for (std::size_t i = 0; i < target.arcs.size(); ++i) {
     const Level x = target.arcs.levels[i];
-    activations[places[x]++] = {&net.arcs(opposite(target.side), target.arcs.numbers[i]),
-                                target.arcs.numbers[i], x, target.weight(i)};
+    activations[places[x]++] = {arcs[i], target.arcs.numbers[i], x, target.weight(i)};
   }
 }
 

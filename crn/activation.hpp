@@ -50,21 +50,16 @@ void propagate_agreement(const Net& net, Side side, std::span<const Activation> 
                          Spread& spread);
 
 /// Stage 2 for the other similarities: the terms of an activated item's entity at level y.
-template <class T>
 struct Terms {
-  Terms(const Activation& activation, Level level) {
-    const auto centred = [&](Level raw) {
-      return static_cast<T>(raw - static_cast<T>(activation.centre));
-    };
-    weight = std::is_integral_v<T> ? 1 : static_cast<T>(activation.weight);
-    x = weight * centred(activation.x);
-    y = weight * centred(level);
-    xx = x * centred(activation.x);
-    yy = y * centred(level);
-    xy = x * centred(level);
-  }
+  Terms(const Activation& activation, Level level)
+      : weight(activation.weight),
+        x(weight * (activation.x - activation.centre)),
+        y(weight * (level - activation.centre)),
+        xx(x * (activation.x - activation.centre)),
+        yy(y * (level - activation.centre)),
+        xy(x * (level - activation.centre)) {}
 
-  T weight, x, y, xx, yy, xy;
+  double weight, x, y, xx, yy, xy;
 };
 
 }  // namespace cairn::crn

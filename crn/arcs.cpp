@@ -5,19 +5,20 @@
 namespace cairn::crn {
 namespace {
 
-// A row is faster than a list from about 15 arcs, but larger until 400. That only matters for the
-// cases of a large net, which far outnumber its popular items.
-constexpr std::uint16_t row_threshold = 24;
-constexpr std::uint16_t thrifty_row_threshold = 160;
-constexpr Number many_cases = 16'384;
 constexpr std::size_t allocation_overhead = 96;
+
+// A row is larger than a list of up to 400 arcs. While the net fits the CPU's cache it is faster
+// from about 15, and when it comes from memory, from about 60. Cases far outnumber popular items.
+std::uint16_t row_threshold(Side owner, Number users) {
+  constexpr Number many_users = 16'384;
+  if (users <= many_users) return 24;
+  return owner == Side::users ? 160 : 80;
+}
 
 }  // namespace
 
-Arcs::Arcs(const ArcList& arcs, Side owner, const Scale& scale, Number nodes)
-    : row_threshold_(owner == Side::users && nodes > many_cases ? thrifty_row_threshold
-                                                                : row_threshold),
-      wide_(has_wide_codes(scale)) {
+Arcs::Arcs(const ArcList& arcs, Side owner, const Scale& scale, Number users)
+    : row_threshold_(row_threshold(owner, users)), wide_(has_wide_codes(scale)) {
   adopt(arcs);
 }
 

@@ -6,7 +6,7 @@
 #include <cairn/scale.hpp>
 
 #include <algorithm>
-
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -58,9 +58,16 @@ class Arcs {
     boost::intrusive_ptr<Codes> codes;
   };
 
+  /// The arcs that lead into a stretch of whole blocks.
+  struct Part {
+    std::span<const Row> rows;
+    std::span<const Number> numbers;
+    const Level* levels;
+  };
+
   Arcs() = default;
-  /// `owner` is the side of the node that the arcs leave, and `nodes` how many that side has.
-  Arcs(const ArcList& arcs, Side owner, const Scale& scale, Number nodes);
+  /// `owner` is the side of the node that the arcs leave, and `users` how many the net has.
+  Arcs(const ArcList& arcs, Side owner, const Scale& scale, Number users);
 
   /// A copy with `changes` applied, level 0 removing. Untouched rows are shared.
   [[nodiscard]] Arcs patched(const ArcList& changes) const;
@@ -68,8 +75,28 @@ class Arcs {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool wide() const { return wide_; }
   [[nodiscard]] std::span<const Number> listed_numbers() const { return numbers_; }
-  [[nodiscard]] std::span<const Level> listed_levels() const { return levels_; }
+
   [[nodiscard]] std::span<const Row> rows() const { return rows_; }
+  [[nodiscard]] Part within(Stretch stretch) const {
+    const auto part = [](const auto& sorted, std::size_t first, std::size_t end, auto key) {
+      auto begin = sorted.begin();
+      auto stop = sorted.end();
+      if (first > 0) begin = std::ranges::lower_bound(sorted, first, {}, key);
+      if (begin != stop && std::invoke(key, stop[-1]) >= end) {
+        stop = std::ranges::lower_bound(begin, stop, end, {}, key);
+      }
+      return std::span(begin, stop);
+    };
+    const auto numbers = part(numbers_, stretch.first, stretch.end, std::identity());
+    return {part(rows_, stretch.first / block_size, parts_of(stretch.end, block_size), &Row::block),
+            numbers, levels_.data() + (numbers.data() - numbers_.data())};
+  }
+  /// Asks for what within() will read.
+  void prefetch() const {
+    __builtin_prefetch(rows_.data());
+    __builtin_prefetch(numbers_.data());
+    __builtin_prefetch(levels_.data());
+  }
   [[nodiscard]] Level level_of(Number number) const;
   /// Replaces `out` with every arc.
   void list(ArcList& out) const;

@@ -16,10 +16,11 @@ class Baselines {
       derive_items(net, page);
     return items_[item];
   }
-  /// Those of a whole page of items.
-  const double* of_items(const Net& net, Number page) {
-    of_item(net, page * TallyPage::size);
-    return &items_[std::size_t{page} * TallyPage::size];
+  /// Those of all items, by number.
+  const double* of_items(const Net& net) {
+    for (Number item = 0; item < net.limit(Side::items); item += TallyPage::size)
+      of_item(net, item);
+    return items_.data();
   }
   double of_user(const Net& net, Number user);
   double of(const Net& net, Side side, Number number) {

@@ -18,18 +18,19 @@ struct MemoryNet::Nodes {
   void fill(Side side, std::vector<std::string> ids, std::span<const ArcList> lists) {
     OneSide& nodes = sides[side];
     nodes.ids = std::move(ids);
+    totals.limit[side] = static_cast<Number>(lists.size());
     nodes.tallies.resize(parts_of(lists.size(), TallyPage::size));
     std::vector<NamePage::Names> names(parts_of(lists.size(), NamePage::size));
     for (Number number = 0; number < lists.size(); ++number) {
       Tally tally;
       for (const Level level : lists[number].levels) tally.add(level);
       nodes.tallies[number / TallyPage::size].add(number, tally);
-      nodes.arcs.emplace_back(lists[number], side, scale, static_cast<Number>(lists.size()));
+      nodes.arcs.emplace_back(lists[number], side, scale, totals.limit.users);
       names[number / NamePage::size][number % NamePage::size] = nodes.ids[number];
       if (tally.count > 0) nodes.numbers.emplace(nodes.ids[number], number);
     }
     for (const auto& page : names) nodes.names.emplace_back(page);
-    totals.limit[side] = static_cast<Number>(lists.size());
+
     totals.known[side] = static_cast<Number>(nodes.numbers.size());
   }
 

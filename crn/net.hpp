@@ -3,6 +3,7 @@
 #include "crn/arcs.hpp"
 #include "crn/names.hpp"
 #include "crn/tallies.hpp"
+#include "crn/workers.hpp"
 
 #include <cairn/ratings.hpp>
 
@@ -32,15 +33,28 @@ class Net {
   /// Lets the cache drop the nodes read so far. Long jobs call it between queries.
   virtual void release() const {}
 
+  /// The threads that one query may use, if any. A fork has none.
+  [[nodiscard]] virtual const Workers* workers() const { return nullptr; }
+
   /// The number of a user or item that has a rating.
   [[nodiscard]] virtual std::optional<Number> find(Side side, std::string_view id) const = 0;
   [[nodiscard]] virtual const Arcs& arcs(Side side, Number number) const = 0;
+  /// Sets `found` to the arcs of each of some distinct numbers. Together, their reads can overlap.
+  virtual void gather(Side side, std::span<const Number> numbers,
+                      std::vector<const Arcs*>& found) const {
+    found.clear();
+    for (const Number number : numbers) found.push_back(&arcs(side, number));
+  }
   /// For each of a user's arcs, with the least Time for none; empty if none has one.
   [[nodiscard]] virtual std::vector<Time> times(Number user) const = 0;
   [[nodiscard]] virtual const TallyPage& tally_page(Side side, Number page) const = 0;
   [[nodiscard]] virtual const NamePage& name_page(Side side, Number page) const = 0;
 
   [[nodiscard]] Number limit(Side side) const { return totals().limit[side]; }
+  [[nodiscard]] Distance distance() const {
+    constexpr std::uint64_t most_in_cpu_cache = 3'000'000;
+    return totals().ratings <= most_in_cpu_cache ? Distance::cpu_cache : Distance::memory;
+  }
   [[nodiscard]] Tally tally(Side side, Number number) const {
     return tally_page(side, number / TallyPage::size).at(number);
   }

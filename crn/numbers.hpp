@@ -31,6 +31,17 @@ inline constexpr Number block_size = 4096;
 /// Numbers whose codes are interleaved. Per-number arrays are padded to whole groups.
 inline constexpr Number group_size = 128;
 
+/// So many rows of bytes add up within 16 bits.
+inline constexpr std::size_t rows_per_pass = 256;
+
+/// The numbers from `first` up to `end`.
+struct Stretch {
+  std::size_t first = 0;
+  std::size_t end = 0;
+
+  [[nodiscard]] std::size_t size() const { return end - first; }
+};
+
 constexpr std::size_t parts_of(std::size_t count, std::size_t part) {
   return (count + part - 1) / part;
 }

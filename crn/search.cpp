@@ -1,46 +1,13 @@
 #include "crn/search.hpp"
 
 #include "crn/preference.hpp"
+#include "crn/relevance.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace cairn::crn {
 namespace {
-
-constexpr std::size_t most_exact_terms = INT32_MAX / (15 * 15);
-constexpr Damping profile_damping{.by_size = true};
-
-// What is left of one activated item's rows, and of its list, after the blocks so far.
-struct Cursor {
-  std::span<const Arcs::Row> rows;
-  const Activation* activation;
-};
-
-struct Listed {
-  std::span<const Number> numbers;
-  const Level* levels;
-  const Activation* activation;
-};
-
-template <class T>
-void add_listed(Listed& list, std::size_t block_end, Moments<T>& sums) {
-  const Activation activation = *list.activation;
-  const auto numbers = list.numbers;
-  const Level* const levels = list.levels;
-  std::size_t i = 0;
-  for (; i < numbers.size() && numbers[i] < block_end; ++i) {
-    const Terms<T> terms(activation, levels[i]);
-    const Number offset = numbers[i] % block_size;
-    sums.n[offset] += 1;
-    sums.x[offset] += terms.x;
-    sums.y[offset] += terms.y;
-    sums.xx[offset] += terms.xx;
-    sums.yy[offset] += terms.yy;
-    sums.xy[offset] += terms.xy;
-    if constexpr (!std::is_integral_v<T>) sums.weight[offset] += terms.weight;
-  }
-  list = {numbers.subspan(i), levels + i, list.activation};
-}
 
 // Rounds the weights to whole units and returns the unit, unless that would move the lightest by
 // more than two parts in a million.
@@ -62,57 +29,8 @@ double level_of_zero(const Scale& scale) {
 
 }  // namespace
 
-// Stage 3: terms flow along the arcs a block at a time, so that the sums stay in the CPU's cache.
-template <class T>
-void Search::propagate_relevance(const Net& net, Side side) {
-  thread_local const auto block_sums = std::make_unique<Moments<T>>();
-  Moments<T>& sums = *block_sums;
-  std::vector<Cursor> cursors;
-  std::vector<Listed> lists;
-  cursors.reserve(activations_.size());
-  lists.reserve(activations_.size());
-  for (const Activation& activation : activations_) {
-    const Arcs& arcs = *activation.arcs;
-    if (!arcs.rows().empty()) cursors.push_back({arcs.rows(), &activation});
-    if (arcs.listed_numbers().empty()) continue;
-    lists.push_back({arcs.listed_numbers(), arcs.listed_levels().data(), &activation});
-    __builtin_prefetch(arcs.listed_numbers().data());
-    __builtin_prefetch(arcs.listed_levels().data());
-  }
-  Buffer<ActiveRow> rows(cursors.size());
-  for (std::size_t first = 0; first < similarities_.size(); first += block_size) {
-    const std::size_t extent = std::min<std::size_t>(block_size, similarities_.size() - first);
-    std::size_t active = 0;
-    for (Cursor& cursor : cursors) {
-      if (cursor.rows.empty() || cursor.rows.front().block != first / block_size) continue;
-      rows[active++] = {cursor.rows.front().codes->bytes(), cursor.activation};
-      __builtin_prefetch(cursor.rows.front().codes->bytes());
-      cursor.rows = cursor.rows.subspan(1);
-    }
-    if constexpr (std::is_integral_v<T>) {
-      sum_rows({rows.data(), active}, scale_->levels(), extent, sums);
-    } else if (weight_unit_ > 0) {
-      sum_fixed_rows({rows.data(), active}, scale_->levels(), weight_unit_, extent, sums);
-    } else {
-      sum_weighted_rows({rows.data(), active}, has_wide_codes(*scale_), extent, sums);
-    }
-    for (Listed& list : lists) add_listed(list, first + extent, sums);
-    for (std::size_t offset = 0; offset < extent; offset += TallyPage::size) {
-      const std::size_t at = first + offset;
-      const auto page = static_cast<Number>(at / TallyPage::size);
-      finish(sums, offset, formula_,
-             {.tallies = &net.tally_page(side, page),
-              .biases = formula_.similarity == Similarity::residual ? baselines_.of_items(net, page)
-                                                                    : nullptr,
-              .extent = std::min<std::size_t>(TallyPage::size, extent - offset),
-              .similarities = &similarities_[at],
-              .common = &common_[at]});
-    }
-  }
-}
-
 void Search::start(const Net& net, const TargetCase& target) {
-  scale_ = &net.scale();
+  side_ = target.side;
   similarities_.resize(padded(net.limit(target.side)));
   common_.resize(similarities_.size());
   common_counted_ = false;
@@ -121,11 +39,12 @@ void Search::start(const Net& net, const TargetCase& target) {
 }
 
 bool Search::weigh(const Net& net, const TargetCase& target, const Measure& measure) {
+  const Scale& scale = net.scale();
   formula_ = {
       .similarity = measure.similarity,
       .target = target.tally,
-      .zero = measure.on_preference ? Preference(*scale_).level_of_zero() : level_of_zero(*scale_),
-      .step = scale_->step()};
+      .zero = measure.on_preference ? Preference(scale).level_of_zero() : level_of_zero(scale),
+      .step = scale.step()};
   if (measure.idf) {
     const double cases = net.totals().known[target.side];
     for (Activation& activation : activations_) {
@@ -147,53 +66,73 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
     return true;
   }
   if (!target.weights.empty()) return true;
-  if (measure.idf && scale_->levels() <= 10) weight_unit_ = fix_weights(activations_);
+  if (measure.idf && scale.levels() <= 10) weight_unit_ = fix_weights(activations_);
   return measure.idf;
 }
 
-void Search::conclude(const TargetCase& target, const Modifiers& modifiers) {
-  if (modifiers != Modifiers{}) {
-    const bool needs_count = modifiers.shrink > 0 || modifiers.significance > 0;
-    modify(modifiers, needs_count ? common().data() : common_.data(), similarities_);
-  }
-  if (target.self) similarities_[*target.self] = excluded;
+void Search::modify_all(const Net& net, const Modifiers& modifiers) {
+  const bool needs_count = modifiers.shrink > 0 || modifiers.significance > 0;
+  modify(modifiers, needs_count ? common(net).data() : common_.data(), similarities_);
+}
+
+// Agreement is one weighted sum, damped by the size of the case that it reached.
+void Search::agree(const Net& net) {
+  propagate_agreement(net, side_, activations_, spread_);
+  spread_.run(net, side_, sums_, [this](Stretch page) {
+    damp(&sums_[page.first], tallies_.from(page.first).counts,
+         {.factor = spread_.unit(), .by_size = true},
+         std::span(&similarities_[page.first], page.size()));
+  });
 }
 
 void Search::run(const Net& net, const TargetCase& target, const Measure& measure) {
   start(net, target);
   const bool weighted = weigh(net, target, measure);
+  tallies_.load(net, side_);
   if (measure.similarity == Similarity::agreement) {
-    propagate_agreement(net, target.side, activations_, spread_);
-    spread_scores(net, target.side, spread_, profile_damping, sums_, similarities_);
-  } else if (weighted || has_wide_codes(*scale_) || activations_.size() > most_exact_terms) {
-    propagate_relevance<double>(net, target.side);
+    agree(net);
+    modify_all(net, measure.modifiers);
   } else {
-    propagate_relevance<std::int32_t>(net, target.side);
+    const bool has_biases = measure.similarity == Similarity::residual;
+    const Relevance relevance{.activations = activations_,
+                              .scale = &net.scale(),
+                              .weighted = weighted,
+                              .weight_unit = weight_unit_,
+                              .distance = net.distance(),
+                              .formula = formula_,
+                              .modifiers = measure.modifiers,
+                              .tallies = &tallies_,
+                              .biases = has_biases ? baselines_.of_items(net) : nullptr,
+                              .similarities = similarities_.data(),
+                              .common = common_.data()};
+    Effort effort;
+    for (const Activation& activation : activations_) effort.add(*activation.arcs);
+    for_each_stretch(net, side_, effort, [&](Stretch stretch) { relevance.propagate(stretch); });
+    common_counted_ = true;
   }
-  common_counted_ = measure.similarity != Similarity::agreement;
-  conclude(target, measure.modifiers);
+  if (target.self) similarities_[*target.self] = excluded;
 }
 
 void Search::adopt(const Net& net, const TargetCase& target, const Modifiers& modifiers,
                    const std::function<void(std::span<double>)>& compare) {
   start(net, target);
   compare(similarities_);
-  conclude(target, modifiers);
+  modify_all(net, modifiers);
+  if (target.self) similarities_[*target.self] = excluded;
 }
 
 // Agreement needs no count, so it is only made for those who ask.
-std::span<const std::int32_t> Search::common() {
-  if (common_counted_) return common_;
+std::span<const std::int32_t> Search::common(const Net& net) {
+  if (std::exchange(common_counted_, true)) return common_;
   std::array<float, Scale::max_levels + 1> ones{};
   std::fill(ones.begin() + 1, ones.end(), 1);
-  spread_.reset(*scale_, activations_.size(), 1);
+  spread_.reset(net.scale(), activations_.size(), 1);
   for (const Activation& activation : activations_) {
     spread_.add(*activation.arcs, spread_.unit(), ones.data());
   }
-  sums_.resize(common_.size());
-  spread_.run(sums_);
-  std::ranges::copy(sums_, common_.begin());
-  common_counted_ = true;
+  spread_.run(net, side_, sums_, [this](Stretch page) {
+    std::copy_n(&sums_[page.first], page.size(), &common_[page.first]);
+  });
   return common_;
 }
 

@@ -30,7 +30,7 @@ class Search {
   /// By number. The target itself, and cases that it never reached, are `excluded`.
   [[nodiscard]] std::span<const double> similarities() const { return similarities_; }
   /// By number, how many ratings each case has in common with the target.
-  [[nodiscard]] std::span<const std::int32_t> common();
+  [[nodiscard]] std::span<const std::int32_t> common(const Net& net);
   /// The last run's, with their weights and centres.
   [[nodiscard]] std::span<const Activation> activations() const { return activations_; }
   [[nodiscard]] const Formula& formula() const { return formula_; }
@@ -42,40 +42,21 @@ class Search {
   void start(const Net& net, const TargetCase& target);
   /// Returns whether any activation got a weight or a centre.
   bool weigh(const Net& net, const TargetCase& target, const Measure& measure);
-  void conclude(const TargetCase& target, const Modifiers& modifiers);
-  template <class T>
-  void propagate_relevance(const Net& net, Side side);
+  void agree(const Net& net);
+  /// For similarities that were not modified as they were finished.
+  void modify_all(const Net& net, const Modifiers& modifiers);
 
-  const Scale* scale_ = nullptr;
+  Side side_ = Side::users;
   std::vector<Activation> activations_;
   Formula formula_;
   double weight_unit_ = 0;
   Baselines baselines_;
   Spread spread_;
+  TallyPages tallies_;
   Buffer<std::uint32_t> sums_;
   Buffer<double> similarities_;
   Buffer<std::int32_t> common_;
   bool common_counted_ = false;
 };
-
-/// Turns the sums for one side into scores, damping each by the size of the node it reached.
-template <class T>
-void damp_sums(const Net& net, Side side, std::span<const std::uint32_t> sums,
-               const Damping& damping, Buffer<T>& scores) {
-  scores.resize(sums.size());
-  for (std::size_t first = 0; first < sums.size(); first += TallyPage::size) {
-    damp(&sums[first], net.tally_page(side, static_cast<Number>(first / TallyPage::size)), damping,
-         std::span(&scores[first], std::min<std::size_t>(TallyPage::size, sums.size() - first)));
-  }
-}
-
-template <class T>
-void spread_scores(const Net& net, Side side, const Spread& spread, Damping damping,
-                   Buffer<std::uint32_t>& sums, Buffer<T>& scores) {
-  sums.resize(padded(net.limit(side)));
-  spread.run(sums);
-  damping.factor *= spread.unit();
-  damp_sums(net, side, sums, damping, scores);
-}
 
 }  // namespace cairn::crn

@@ -37,6 +37,13 @@ struct Tally {
   bool operator==(const Tally&) const = default;
 };
 
+/// Part of a TallyPage.
+struct Tallies {
+  const std::int32_t* counts;
+  const double* sums;
+  const double* squares;
+};
+
 /// The tallies of consecutive numbers, laid out for vectors. The doubles hold exact integers.
 struct alignas(cache_line) TallyPage {
   static constexpr Number size = 1024;
@@ -49,6 +56,9 @@ struct alignas(cache_line) TallyPage {
     const Number slot = number % size;
     return {counts[slot], static_cast<std::int64_t>(sums[slot]),
             static_cast<std::int64_t>(squares[slot])};
+  }
+  [[nodiscard]] Tallies from(std::size_t slot) const {
+    return {&counts[slot], &sums[slot], &squares[slot]};
   }
   void add(Number number, const Tally& change) {
     const Number slot = number % size;

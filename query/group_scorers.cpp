@@ -28,7 +28,12 @@ class GroupSupport final : public Scorer {
           owners, similarities.data(),
           static_cast<float>(preference.of(rated.levels[i]) * work.target.weight(i) / unit), sums);
     }
-    crn::damp_sums(net, candidates(), work.sums, {.factor = unit}, work.support);
+    work.support.resize(work.sums.size());
+    work.tallies.load(net, candidates());
+    crn::for_each_piece({0, work.sums.size()}, crn::TallyPage::size, [&](crn::Stretch page) {
+      crn::damp(sums + page.first, work.tallies.from(page.first).counts, {.factor = unit},
+                std::span(&work.support[page.first], page.size()));
+    });
     return std::span(work.support);
   }
 

@@ -20,7 +20,7 @@ std::vector<Neighbor> neighbors(const crn::Net& net, Workspace& work, const Plan
     filter.choose(net, side, std::span(work.scores), depth, plan.peers.floor, work.neighbors);
   }
   filter.skip_offset(work.neighbors);
-  const auto common = work.search.common();
+  const auto common = work.search.common(net);
   std::vector<Neighbor> found;
   found.reserve(work.neighbors.size());
   for (const auto& [similarity, number, position] : work.neighbors) {

@@ -24,12 +24,12 @@ void weigh_peers(const crn::Net& net, Workspace& work, const Plan& plan) {
   crn::choose_best(net, work.target.side, work.search.similarities(), plan.peers.k + more,
                    plan.peers.floor, work.neighbors);
   double best = 0;
-  // In a loop of their own, these cache misses overlap.
-  work.cases.clear();
+  work.numbers.clear();
   for (const crn::Scored& peer : work.neighbors) {
     best = std::max(best, peer.score);
-    work.cases.push_back(&net.arcs(work.target.side, peer.number));
+    work.numbers.push_back(peer.number);
   }
+  net.gather(work.target.side, work.numbers, work.cases);
   const double usual = std::min(1.5 + (0.55 * std::log2(1 + overlap)), 3.5);
   const auto sharpness = static_cast<float>(plan.sharpness.value_or(usual));
   work.weights.resize(work.neighbors.size());
@@ -83,18 +83,13 @@ class PeerSupport final : public Scorer {
     for (std::size_t place = 0; place < work.neighbors.size(); ++place) {
       work.spread.add(*work.cases[place], work.weights[place], preferences.data());
     }
-    work.sums.resize(crn::padded(net.limit(candidates())));
-    work.support.resize(work.sums.size());
-    work.spread.run(work.sums);
+    work.support.resize(crn::padded(net.limit(candidates())));
+    work.tallies.load(net, candidates());
     formula_ = formula();
-    for (std::size_t first = 0; first < work.sums.size(); first += crn::TallyPage::size) {
-      crn::score_support(
-          &work.sums[first],
-          net.tally_page(candidates(), static_cast<Number>(first / crn::TallyPage::size)), formula_,
-          std::span(work.support)
-              .subspan(first,
-                       std::min<std::size_t>(crn::TallyPage::size, work.sums.size() - first)));
-    }
+    work.spread.run(net, candidates(), work.sums, [this](crn::Stretch page) {
+      crn::score_support(&work.sums[page.first], work.tallies.from(page.first), formula_,
+                         {&work.support[page.first], page.size()});
+    });
     return std::span(work.support);
   }
 

@@ -26,7 +26,9 @@ struct Store::Parts {
   Parts(const std::filesystem::path& folder, const OpenOptions& options)
       : engine(folder, options) {}
 
-  [[nodiscard]] storage::StoredNet net() const { return storage::StoredNet(engine.cache()); }
+  [[nodiscard]] storage::StoredNet net() const {
+    return storage::StoredNet(engine.cache(), &engine.workers());
+  }
 
   Plans plans(const storage::StoredNet& net, const Rule& rule, Question question) {
     return models.prepare(net, &net.state(),

@@ -22,6 +22,7 @@ struct Workspace {
   crn::TargetCase target;
   crn::Search search;
   crn::Spread spread;
+  crn::TallyPages tallies;
   Refit refit;
   crn::TargetCase partner;
   crn::PerSide<Popularity> popularity;
@@ -36,6 +37,7 @@ struct Workspace {
   crn::Buffer<Peer> peers;
   std::vector<crn::Scored> neighbors;
   std::vector<crn::Scored> best;
+  std::vector<Number> numbers;
   std::vector<const crn::Arcs*> cases;
 
   /// Fills `search` with the target's similarities.

@@ -53,7 +53,7 @@ crn::Arcs State::read_arcs(Side side, Number number) const {
                   [](std::string_view, std::string_view block) { decode(block, arcs); });
   }
   check_bounds(arcs, ledger.totals.limit[opposite(side)], scale);
-  return {arcs, side, scale, ledger.totals.limit[side]};
+  return {arcs, side, scale, ledger.totals.limit.users};
 }
 
 Entities State::read_entities(Number page) const {

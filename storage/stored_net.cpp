@@ -1,30 +1,80 @@
 #include "storage/stored_net.hpp"
 
 namespace cairn::storage {
+namespace {
 
-template <class T, class Read>
-const T& StoredNet::node(Slots<T>& slots, Number number, Read read) const {
+constexpr std::size_t least_shared_reads = 16;
+
+}  // namespace
+
+inline const Node* StoredNet::held(const Slot& slot) const {
   if (epoch_ == nullptr) [[unlikely]]
     epoch_ = &cache_->pin();
-  Slot& slot = slots[number];
   const Node* found = slot.node.load(std::memory_order_acquire);
   while (found != nullptr && found->since > state_->serial) [[unlikely]] {
     found = found->since > epoch_->state->serial ? found->older : nullptr;
   }
   if (found == nullptr) [[unlikely]] {
-    Loaded& loaded = loaded_[&slot];
-    if (loaded.node == nullptr) {
-      loaded.owned = std::make_unique<NodeOf<T>>(read);
-      loaded.node = loaded.owned.get();
-      cache_->offer(slot, loaded.owned, state_->serial);
-      if (loaded.owned) owned_bytes_ += loaded.owned->bytes;
-    }
-    found = loaded.node;
+    const auto loaded = loaded_.find(&slot);
+    return loaded == loaded_.end() ? nullptr : loaded->second.node;
   }
   // Writing the flag every time would bounce its cache line between cores.
   if (!found->used.load(std::memory_order_relaxed))
     found->used.store(true, std::memory_order_relaxed);
+  return found;
+}
+
+const Node& StoredNet::keep(Slot& slot, std::unique_ptr<Node> read) const {
+  Loaded& loaded = loaded_[&slot];
+  loaded = {read.get(), std::move(read)};
+  cache_->offer(slot, loaded.owned, state_->serial);
+  if (loaded.owned) owned_bytes_ += loaded.owned->bytes;
+  return *loaded.node;
+}
+
+template <class T, class Read>
+const T& StoredNet::node(Slots<T>& slots, Number number, Read read) const {
+  Slot& slot = slots[number];
+  const Node* found = held(slot);
+  if (found == nullptr) [[unlikely]]
+    found = &keep(slot, std::make_unique<NodeOf<T>>(read));
   return static_cast<const NodeOf<T>*>(found)->value;
+}
+
+// Each step for all the numbers before the next, so that their cache misses overlap.
+void StoredNet::gather(Side side, std::span<const Number> numbers,
+                       std::vector<const crn::Arcs*>& found) const {
+  using ArcsNode = NodeOf<crn::Arcs>;
+  Slots<crn::Arcs>& slots = cache_->arcs[side];
+  for (const Number number : numbers) {
+    const char* const node =
+        reinterpret_cast<char*>(slots[number].node.load(std::memory_order_relaxed));
+    __builtin_prefetch(node);
+    __builtin_prefetch(node + crn::cache_line);
+  }
+  found.resize(numbers.size());
+  std::vector<std::size_t> missing;
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (const Node* const node = held(slots[numbers[i]])) {
+      found[i] = &static_cast<const ArcsNode*>(node)->value;
+    } else {
+      missing.push_back(i);
+    }
+  }
+  if (missing.empty()) return;
+
+  std::vector<std::unique_ptr<ArcsNode>> nodes(missing.size());
+  const auto read = [&](std::size_t i) {
+    nodes[i] =
+        std::make_unique<ArcsNode>([&] { return state_->read_arcs(side, numbers[missing[i]]); });
+  };
+  static const crn::Workers alone(1);
+  (workers_ != nullptr && missing.size() >= least_shared_reads ? *workers_ : alone)
+      .for_each(missing.size(), read);
+  for (std::size_t i = 0; i < missing.size(); ++i) {
+    found[missing[i]] = &nodes[i]->value;
+    keep(slots[numbers[missing[i]]], std::move(nodes[i]));
+  }
 }
 
 const crn::Arcs& StoredNet::arcs(Side side, Number number) const {

@@ -95,8 +95,7 @@ HWY_INLINE Real settle(Real value) {
 }
 
 template <Similarity Kind, class T>
-void finish_as(const Moments<T>& sums, std::size_t offset, const Formula& formula,
-               const CasePage page) {
+void finish_as(const Moments<T>& sums, const Formula& formula, const CasePage page) {
   constexpr bool exact = std::is_integral_v<T>;
   const Reals d;
   const Whole target{real(formula.target.count), real(formula.target.sum),
@@ -104,22 +103,21 @@ void finish_as(const Moments<T>& sums, std::size_t offset, const Formula& formul
   const Real step = real(formula.step);
   const Centre zero{real(formula.zero), real(1.0)};
   for (std::size_t i = 0; i < page.extent; i += hn::Lanes(d)) {
-    const std::size_t at = offset + i;
-    const Real n = load(&sums.n[at]);
-    const Sums s{exact ? n : load(&sums.weight[at]),
-                 load(&sums.x[at]),
-                 load(&sums.y[at]),
-                 load(&sums.xx[at]),
-                 load(&sums.yy[at]),
-                 load(&sums.xy[at])};
-    const Whole other{load(&page.tallies->counts[i]), load(&page.tallies->sums[i]),
-                      load(&page.tallies->squares[i]),
+    const Real n = load(&sums.n[i]);
+    const Sums s{exact ? n : load(&sums.weight[i]),
+                 load(&sums.x[i]),
+                 load(&sums.y[i]),
+                 load(&sums.xx[i]),
+                 load(&sums.yy[i]),
+                 load(&sums.xy[i])};
+    const Whole other{load(&page.tallies.counts[i]), load(&page.tallies.sums[i]),
+                      load(&page.tallies.squares[i]),
                       Kind == Similarity::residual ? load(page.biases + i) : real(0.0)};
     const Real value = settle(similarity<Kind, exact>(s, target, other, zero, step));
     hn::Store(hn::IfThenElse(hn::Gt(n, real(0.0)), value, real(excluded)), d,
               page.similarities + i);
     if constexpr (exact) {
-      hn::Store(hn::Load(Wholes(), &sums.n[at]), Wholes(), page.common + i);
+      hn::Store(hn::Load(Wholes(), &sums.n[i]), Wholes(), page.common + i);
     } else {
       hn::Store(hn::DemoteTo(Wholes(), n), Wholes(), page.common + i);
     }
@@ -127,38 +125,35 @@ void finish_as(const Moments<T>& sums, std::size_t offset, const Formula& formul
 }
 
 template <class T>
-void finish_any(const Moments<T>& sums, std::size_t offset, const Formula& formula,
-                const CasePage& page) {
+void finish_any(const Moments<T>& sums, const Formula& formula, const CasePage& page) {
   using enum Similarity;
   switch (formula.similarity) {
     case pearson:
-      return finish_as<pearson>(sums, offset, formula, page);
+      return finish_as<pearson>(sums, formula, page);
     case pearson_pairwise:
-      return finish_as<pearson_pairwise>(sums, offset, formula, page);
+      return finish_as<pearson_pairwise>(sums, formula, page);
     case jaccard:
-      return finish_as<jaccard>(sums, offset, formula, page);
+      return finish_as<jaccard>(sums, formula, page);
     case msd:
-      return finish_as<msd>(sums, offset, formula, page);
+      return finish_as<msd>(sums, formula, page);
     case residual:
-      return finish_as<residual>(sums, offset, formula, page);
+      return finish_as<residual>(sums, formula, page);
     case adjusted_cosine:  // Its activations are already centred.
     case cosine:
-      return finish_as<cosine>(sums, offset, formula, page);
+      return finish_as<cosine>(sums, formula, page);
     case cosine_full:
-      return finish_as<cosine_full>(sums, offset, formula, page);
+      return finish_as<cosine_full>(sums, formula, page);
     case agreement:
       break;  // It is one weighted sum, and damp() finishes it.
   }
 }
 
-void finish_exact(const Moments<std::int32_t>& sums, std::size_t offset, const Formula& formula,
-                  const CasePage& page) {
-  finish_any(sums, offset, formula, page);
+void finish_exact(const Moments<std::int32_t>& sums, const Formula& formula, const CasePage& page) {
+  finish_any(sums, formula, page);
 }
 
-void finish_weighted(const Moments<double>& sums, std::size_t offset, const Formula& formula,
-                     const CasePage& page) {
-  finish_any(sums, offset, formula, page);
+void finish_weighted(const Moments<double>& sums, const Formula& formula, const CasePage& page) {
+  finish_any(sums, formula, page);
 }
 
 HWY_INLINE Real amplified(Real value, double power) {
@@ -188,17 +183,16 @@ void modify(const Modifiers modifiers, const std::int32_t* common, std::span<dou
 }
 
 template <class T>
-void damp_as(const std::uint32_t* sums, const TallyPage& tallies, const Damping damping,
+void damp_as(const std::uint32_t* sums, const std::int32_t* counts, const Damping damping,
              std::span<T> scores) {
-  const hn::CappedTag<T, 64 / sizeof(T)> out;
-  const hn::Rebind<float, decltype(out)> d;
+  const hn::CappedTag<float, 16> d;
   const hn::RebindToSigned<decltype(d)> whole;
   const auto factor = hn::Set(d, static_cast<float>(damping.factor));
 
   for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
     const auto sum =
         hn::ConvertTo(d, hn::Load(whole, reinterpret_cast<const std::int32_t*>(sums + i)));
-    const auto count = hn::ConvertTo(d, hn::Load(whole, &tallies.counts[i]));
+    const auto count = hn::ConvertTo(d, hn::Load(whole, counts + i));
     const auto reached = hn::Gt(hn::Min(sum, count), hn::Zero(d));
     auto score = hn::Set(d, static_cast<float>(excluded));
     if (!hn::AllFalse(d, reached)) {
@@ -209,21 +203,24 @@ void damp_as(const std::uint32_t* sums, const TallyPage& tallies, const Damping 
       score = hn::IfThenElse(reached, hn::Mul(damped, factor), score);
     }
     if constexpr (std::is_same_v<T, float>) {
-      hn::Store(score, out, &scores[i]);
+      hn::Store(score, d, &scores[i]);
     } else {
-      hn::Store(hn::PromoteTo(out, score), out, &scores[i]);
+      const hn::Half<decltype(d)> half;
+      const hn::Rebind<double, decltype(half)> out;
+      hn::Store(hn::PromoteTo(out, hn::LowerHalf(half, score)), out, &scores[i]);
+      hn::Store(hn::PromoteTo(out, hn::UpperHalf(half, score)), out, &scores[i + hn::Lanes(out)]);
     }
   }
 }
 
-void damp_floats(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+void damp_floats(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
                  std::span<float> scores) {
-  damp_as(sums, tallies, damping, scores);
+  damp_as(sums, counts, damping, scores);
 }
 
-void damp_doubles(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+void damp_doubles(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
                   std::span<double> scores) {
-  damp_as(sums, tallies, damping, scores);
+  damp_as(sums, counts, damping, scores);
 }
 
 }  // namespace cairn::crn::HWY_NAMESPACE
@@ -238,14 +235,12 @@ HWY_EXPORT(modify);
 HWY_EXPORT(damp_floats);
 HWY_EXPORT(damp_doubles);
 
-void finish(const Moments<std::int32_t>& sums, std::size_t offset, const Formula& formula,
-            const CasePage& page) {
-  HWY_DYNAMIC_DISPATCH(finish_exact)(sums, offset, formula, page);
+void finish(const Moments<std::int32_t>& sums, const Formula& formula, const CasePage& page) {
+  HWY_DYNAMIC_DISPATCH(finish_exact)(sums, formula, page);
 }
 
-void finish(const Moments<double>& sums, std::size_t offset, const Formula& formula,
-            const CasePage& page) {
-  HWY_DYNAMIC_DISPATCH(finish_weighted)(sums, offset, formula, page);
+void finish(const Moments<double>& sums, const Formula& formula, const CasePage& page) {
+  HWY_DYNAMIC_DISPATCH(finish_weighted)(sums, formula, page);
 }
 
 void modify(const Modifiers& modifiers, const std::int32_t* common,
@@ -253,14 +248,14 @@ void modify(const Modifiers& modifiers, const std::int32_t* common,
   if (modifiers != Modifiers{}) HWY_DYNAMIC_DISPATCH(modify)(modifiers, common, similarities);
 }
 
-void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+void damp(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
           std::span<float> scores) {
-  HWY_DYNAMIC_DISPATCH(damp_floats)(sums, tallies, damping, scores);
+  HWY_DYNAMIC_DISPATCH(damp_floats)(sums, counts, damping, scores);
 }
 
-void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+void damp(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
           std::span<double> scores) {
-  HWY_DYNAMIC_DISPATCH(damp_doubles)(sums, tallies, damping, scores);
+  HWY_DYNAMIC_DISPATCH(damp_doubles)(sums, counts, damping, scores);
 }
 
 }  // namespace cairn::crn

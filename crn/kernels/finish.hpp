@@ -35,20 +35,18 @@ struct Formula {
   double step = 1;         ///< The value of one level.
 };
 
-/// Part of a page of cases, from its start. Every array has `extent` entries, in whole groups.
+/// Consecutive cases of one page. Every array has `extent` entries, in whole groups.
 struct CasePage {
-  const TallyPage* tallies;
+  Tallies tallies;
   const double* biases;  ///< For `residual`.
   std::size_t extent;
   double* similarities;
   std::int32_t* common;
 };
 
-/// Finishes the sums that start at `offset` into similarities and counts.
-void finish(const Moments<std::int32_t>& sums, std::size_t offset, const Formula& formula,
-            const CasePage& page);
-void finish(const Moments<double>& sums, std::size_t offset, const Formula& formula,
-            const CasePage& page);
+/// Finishes sums into similarities and counts.
+void finish(const Moments<std::int32_t>& sums, const Formula& formula, const CasePage& page);
+void finish(const Moments<double>& sums, const Formula& formula, const CasePage& page);
 
 void modify(const Modifiers& modifiers, const std::int32_t* common, std::span<double> similarities);
 
@@ -58,10 +56,11 @@ struct Damping {
   bool by_size = false;
 };
 
-/// Damps one page's sums. A sum of zero, or one for a number with no ratings, becomes `excluded`.
-void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+/// Damps sums by the counts of their tallies. A sum of zero, or one for a number with no ratings,
+/// becomes `excluded`.
+void damp(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
           std::span<float> scores);
-void damp(const std::uint32_t* sums, const TallyPage& tallies, const Damping& damping,
+void damp(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
           std::span<double> scores);
 
 }  // namespace cairn::crn

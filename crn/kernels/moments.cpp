@@ -3,113 +3,184 @@
 #include "crn/kernels/targets.hpp"
 
 #include <algorithm>
-#include <vector>
 
-#define HWY_TARGET_INCLUDE "crn/kernels/moments.cpp"
-#include <hwy/foreach_target.h>
-
-#include "crn/kernels/runs-inl.hpp"
-
-HWY_BEFORE_NAMESPACE();
-namespace cairn::crn::HWY_NAMESPACE {
+#ifndef CAIRN_CRN_KERNELS_MOMENTS_ONCE
+#define CAIRN_CRN_KERNELS_MOMENTS_ONCE
+namespace cairn::crn {
 
 // Y² overflows a byte within a few rows. The triangular number T = (Y − m)(Y − m − 1) / 2, with m
 // the middle level, stays small, and Y² = 2T + (2m + 1)Y − m(m + 1).
 struct Triangles {
-  explicit Triangles(int levels) : middle((levels + 1) / 2) {
-    int largest = levels;
-    for (int y = 1; y <= levels; ++y) {
-      const int triangle = (y - middle) * (y - middle - 1) / 2;
-      by_level[static_cast<std::size_t>(y)] = static_cast<std::uint8_t>(triangle);
-      largest = std::max(largest, triangle);
-    }
-    longest_run = static_cast<std::size_t>(UINT8_MAX / largest);
-  }
-
   alignas(16) std::array<std::uint8_t, 16> by_level{};
-  int middle;
-  std::size_t longest_run;
+  int middle = 0;
 };
+
+// On a short scale T is at most 3, so one byte holds seven rows' T in five bits and their n above.
+constexpr int most_short_levels = 6;
+constexpr std::size_t short_run = 7;
+constexpr int short_bits = 5;
+
+constexpr auto triangles_by_levels = [] {
+  std::array<Triangles, 16> all;
+  for (int levels = 0; Triangles & triangles : all) {
+    const int m = triangles.middle = (levels + 1) / 2;
+    for (int y = 1; y <= levels; ++y) {
+      triangles.by_level[static_cast<std::size_t>(y)] =
+          static_cast<std::uint8_t>((y - m) * (y - m - 1) / 2);
+    }
+    ++levels;
+  }
+  return all;
+}();
+
+}  // namespace cairn::crn
+#endif
+
+#define HWY_TARGET_INCLUDE "crn/kernels/moments.cpp"
+#include <hwy/foreach_target.h>
+
+#include "crn/kernels/tiles-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::crn::HWY_NAMESPACE {
 
 HWY_INLINE HalfVector halves_of(int value) {
   return hn::Set(Halves(), static_cast<std::uint16_t>(value));
 }
 
-template <bool First>
-void sum_pass(const Pass& pass, const Triangles& triangles, std::size_t extent,
-              Moments<std::int32_t>& out) {
-  const ByteVector one = hn::Set(Bytes(), 1);
-  const ByteVector triangle_of = hn::LoadDup128(Bytes(), triangles.by_level.data());
-  const int m = triangles.middle;
-  for (std::size_t index = 0; index < Tile<false>::count(extent); ++index) {
-    const Tile<false> tile(index);
-    const HalfVector zero = hn::Zero(Halves());
-    std::array<SixSums<HalfVector>, 4> sums;
-    sums.fill({zero, zero, zero, zero, zero, zero});
-    std::size_t row = 0;
-    for (const Run& run : std::span(pass.runs.data(), pass.run_count)) {
-      std::array<ByteVector, 2> n{hn::Zero(Bytes()), hn::Zero(Bytes())};
-      auto y = n;
-      auto t = n;
+// The n, ΣY and ΣT of one run, for the even codes of a tile and for the odd.
+struct RunSums {
+  std::array<ByteVector, 2> n, y, t;
+};
+
+HWY_INLINE std::array<ByteVector, 2> zeros() { return {hn::Zero(Bytes()), hn::Zero(Bytes())}; }
+
+HWY_INLINE RunSums sum_run(std::span<const ActiveRow> rows, Tile<false> tile, ByteVector t_of) {
+  RunSums run{zeros(), zeros(), zeros()};
+  HWY_UNROLL(2)
+  for (const ActiveRow& row : rows) {
+    const auto codes = tile.load(row.codes);
+    HWY_UNROLL(2)
+    for (std::size_t parity = 0; parity < 2; ++parity) {
+      run.n[parity] = hn::Add(run.n[parity], hn::Min(codes[parity], hn::Set(Bytes(), 1)));
+      run.y[parity] = hn::Add(run.y[parity], codes[parity]);
+      run.t[parity] = hn::Add(run.t[parity], hn::TableLookupBytes(t_of, codes[parity]));
+    }
+  }
+  return run;
+}
+
+HWY_INLINE RunSums sum_short_run(std::span<const ActiveRow> rows, Tile<false> tile,
+                                 ByteVector t_of) {
+  const Bytes d;
+  const auto is_rating = hn::Ne(hn::And(hn::Iota(d, 0), hn::Set(d, 0x0F)), hn::Zero(d));
+  const ByteVector n_t_of =
+      hn::Or(t_of, hn::IfThenElseZero(is_rating, hn::Set(d, 1 << short_bits)));
+  RunSums run{zeros(), zeros(), zeros()};
+  const auto add = [&](const ActiveRow* first, std::size_t count) HWY_ATTR {
+    auto n_t = zeros();
+    HWY_UNROLL(7)
+    for (std::size_t row = 0; row < count; ++row) {
+      const auto codes = tile.load(first[row].codes);
       HWY_UNROLL(2)
-      for (; row < run.end; ++row) {
-        const auto codes = tile.load(pass.codes[row]);
-        HWY_UNROLL(2)
-        for (std::size_t parity = 0; parity < 2; ++parity) {
-          n[parity] = hn::Add(n[parity], hn::Min(codes[parity], one));
-          y[parity] = hn::Add(y[parity], codes[parity]);
-          t[parity] = hn::Add(t[parity], hn::TableLookupBytes(triangle_of, codes[parity]));
-        }
-      }
-      const HalfVector x = halves_of(run.activation->x);
-      HWY_UNROLL(4)
-      for (std::size_t part = 0; part < 4; ++part) {
-        const HalfVector run_n = widen(n[part % 2])[part / 2];
-        const HalfVector run_y = widen(y[part % 2])[part / 2];
-        const HalfVector run_x = hn::Mul(run_n, x);
-        auto& sum = sums[part];
-        sum = {.n = hn::Add(sum.n, run_n),
-               .x = hn::Add(sum.x, run_x),
-               .y = hn::Add(sum.y, run_y),
-               .xx = hn::Add(sum.xx, hn::Mul(run_x, x)),
-               .yy = hn::Add(sum.yy, widen(t[part % 2])[part / 2]),
-               .xy = hn::Add(sum.xy, hn::Mul(run_y, x))};
+      for (std::size_t parity = 0; parity < 2; ++parity) {
+        run.y[parity] = hn::Add(run.y[parity], codes[parity]);
+        n_t[parity] = hn::Add(n_t[parity], hn::TableLookupBytes(n_t_of, codes[parity]));
       }
     }
+    HWY_UNROLL(2)
+    for (std::size_t parity = 0; parity < 2; ++parity) {
+      run.n[parity] = hn::Add(run.n[parity], hn::ShiftRight<short_bits>(n_t[parity]));
+      run.t[parity] =
+          hn::Add(run.t[parity], hn::And(n_t[parity], hn::Set(d, (1 << short_bits) - 1)));
+    }
+  };
+  for (; rows.size() >= short_run; rows = rows.subspan(short_run)) {
+    add(rows.data(), short_run);
+  }
+  add(rows.data(), rows.size());
+  return run;
+}
+
+// By quarter of a tile. `yy` holds ΣT.
+using TileSums = std::array<SixSums<HalfVector>, 4>;
+
+template <bool Short>
+HWY_INLINE TileSums sum_tile(const Pass& pass, Tile<false> tile, ByteVector t_of) {
+  const HalfVector zero = hn::Zero(Halves());
+  TileSums sums;
+  sums.fill({zero, zero, zero, zero, zero, zero});
+  std::size_t first = 0;
+  for (const auto& [activation, end] : pass.runs()) {
+    const auto rows = pass.rows.subspan(first, end - first);
+    const RunSums run = Short ? sum_short_run(rows, tile, t_of) : sum_run(rows, tile, t_of);
+    first = end;
+    const HalfVector x = halves_of(activation->x);
     HWY_UNROLL(4)
-    for (std::size_t part = 0; part < 4; ++part) {
-      const auto store = [&](HalfVector halves, Moments<std::int32_t>::Sums& into) HWY_ATTR {
-        const hn::RebindToSigned<Words> d;
-        HWY_UNROLL(2)
-        for (std::size_t half = 0; half < 2; ++half) {
-          std::int32_t* const lanes = &into[tile.offset(part % 2, (part / 2) + (2 * half))];
-          const auto words = hn::BitCast(d, widen(halves)[half]);
-          hn::Store(First ? words : hn::Add(words, hn::Load(d, lanes)), d, lanes);
-        }
-      };
-      const auto& sum = sums[part];
-      store(sum.n, out.n);
-      store(sum.x, out.x);
-      store(sum.y, out.y);
-      store(sum.xx, out.xx);
-      store(hn::Sub(hn::Add(hn::Add(sum.yy, sum.yy), hn::Mul(sum.y, halves_of((2 * m) + 1))),
-                    hn::Mul(sum.n, halves_of(m * (m + 1)))),
-            out.yy);
-      store(sum.xy, out.xy);
+    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+      const HalfVector run_n = widen(run.n[quarter % 2])[quarter / 2];
+      const HalfVector run_y = widen(run.y[quarter % 2])[quarter / 2];
+      const HalfVector run_x = hn::Mul(run_n, x);
+      auto& sum = sums[quarter];
+      sum = {.n = hn::Add(sum.n, run_n),
+             .x = hn::Add(sum.x, run_x),
+             .y = hn::Add(sum.y, run_y),
+             .xx = hn::Add(sum.xx, hn::Mul(run_x, x)),
+             .yy = hn::Add(sum.yy, widen(run.t[quarter % 2])[quarter / 2]),
+             .xy = hn::Add(sum.xy, hn::Mul(run_y, x))};
+    }
+  }
+  return sums;
+}
+
+// Adds two sums to what the first pass finds in `packed`, or a later one in the arrays themselves.
+template <bool First>
+HWY_INLINE void store_pair(WordVector low, WordVector high, std::uint32_t* packed,
+                           std::int32_t* lows, std::int32_t* highs) {
+  const Words d;
+  auto* const low_words = reinterpret_cast<std::uint32_t*>(lows);
+  auto* const high_words = reinterpret_cast<std::uint32_t*>(highs);
+  const auto before = First ? widen(hn::BitCast(Halves(), hn::Load(d, packed)))
+                            : std::array{hn::Load(d, low_words), hn::Load(d, high_words)};
+  if (First) hn::Store(hn::Zero(d), d, packed);
+  hn::Store(hn::Add(low, before[0]), d, low_words);
+  hn::Store(hn::Add(high, before[1]), d, high_words);
+}
+
+template <bool First, bool Short>
+void sum_pass(const Pass& pass, const Triangles& triangles, Stretch part, Distance distance,
+              PackedSums listed, Moments<std::int32_t>& out) {
+  const ByteVector t_of = hn::LoadDup128(Bytes(), triangles.by_level.data());
+  const int m = triangles.middle;
+  for (std::size_t index = 0; index < Tile<false>::count(part); ++index) {
+    const Tile<false> tile(part, index, distance);
+    const TileSums sums = sum_tile<Short>(pass, tile, t_of);
+    HWY_UNROLL(4)
+    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+      const auto& [n, x, y, xx, t, xy] = sums[quarter];
+      const HalfVector yy = hn::Sub(hn::Add(hn::Add(t, t), hn::Mul(y, halves_of((2 * m) + 1))),
+                                    hn::Mul(n, halves_of(m * (m + 1))));
+      HWY_UNROLL(2)
+      for (std::size_t half = 0; half < 2; ++half) {
+        const std::size_t at = tile.offset(quarter % 2, (quarter / 2) + (2 * half));
+        store_pair<First>(widen(n)[half], widen(x)[half], listed.n_x + at, &out.n[at], &out.x[at]);
+        store_pair<First>(widen(y)[half], widen(xx)[half], listed.y_xx + at, &out.y[at],
+                          &out.xx[at]);
+        store_pair<First>(widen(yy)[half], widen(xy)[half], listed.yy_xy + at, &out.yy[at],
+                          &out.xy[at]);
+      }
     }
   }
 }
 
-void sum_rows(std::span<const ActiveRow> rows, int levels, std::size_t extent,
-              Moments<std::int32_t>& sums) {
-  const Triangles triangles(levels);
-  const auto pass_from = [&](std::size_t first) {
-    return Pass(rows.subspan(first, std::min(rows_per_pass, rows.size() - first)),
-                triangles.longest_run);
-  };
-  sum_pass<true>(pass_from(0), triangles, extent, sums);
-  for (std::size_t first = rows_per_pass; first < rows.size(); first += rows_per_pass) {
-    sum_pass<false>(pass_from(first), triangles, extent, sums);
+void sum_rows(std::span<const Pass> passes, int levels, Stretch part, Distance distance,
+              PackedSums listed, Moments<std::int32_t>& sums) {
+  const Triangles& triangles = triangles_by_levels[static_cast<std::size_t>(levels)];
+  const bool is_short = levels <= most_short_levels;
+  auto* kernel = is_short ? sum_pass<true, true> : sum_pass<true, false>;
+  for (const Pass& pass : passes) {
+    kernel(pass, triangles, part, distance, listed, sums);
+    kernel = is_short ? sum_pass<false, true> : sum_pass<false, false>;
   }
 }
 
@@ -121,9 +192,26 @@ namespace cairn::crn {
 
 HWY_EXPORT(sum_rows);
 
-void sum_rows(std::span<const ActiveRow> rows, int levels, std::size_t extent,
-              Moments<std::int32_t>& sums) {
-  HWY_DYNAMIC_DISPATCH(sum_rows)(rows, levels, extent, sums);
+// NOLINTNEXTLINE(*-member-init): only what is filled is read.
+Pass::Pass(std::span<const ActiveRow> of, std::size_t longest_run) : rows(of) {
+  for (std::size_t first = 0, end = 0; first < rows.size(); first = end) {
+    const Activation& shared = *rows[first].activation;
+    const std::size_t most = std::min(rows.size(), first + longest_run);
+    while (++end < most && rows[end].activation->x == shared.x &&
+           rows[end].activation->centre == shared.centre) {
+    }
+    runs_[run_count_++] = {&shared, end};
+  }
+}
+
+std::size_t longest_exact_run(int levels) {
+  const auto& triangles = triangles_by_levels[static_cast<std::size_t>(levels)].by_level;
+  return static_cast<std::size_t>(UINT8_MAX / std::max<int>(levels, std::ranges::max(triangles)));
+}
+
+void sum_rows(std::span<const Pass> passes, int levels, Stretch part, Distance distance,
+              PackedSums listed, Moments<std::int32_t>& sums) {
+  HWY_DYNAMIC_DISPATCH(sum_rows)(passes, levels, part, distance, listed, sums);
 }
 
 }  // namespace cairn::crn

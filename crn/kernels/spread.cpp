@@ -53,10 +53,11 @@ HWY_INLINE ByteVector look_up(const std::uint8_t* table, std::size_t shuffles, B
 }
 
 template <bool Wide>
-void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles,
+void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles, Distance distance,
                  std::span<std::uint32_t> sums) {
-  for (std::size_t index = 0; index < Tile<Wide>::count(sums.size()); ++index) {
-    const Tile<Wide> tile(index);
+  const Stretch block{0, sums.size()};
+  for (std::size_t index = 0; index < Tile<Wide>::count(block); ++index) {
+    const Tile<Wide> tile(block, index, distance);
     const ByteSums zero{hn::Zero(Halves()), hn::Zero(Halves())};
     std::array low{zero, zero};
     std::array high{zero, zero};
@@ -81,14 +82,14 @@ void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles,
   }
 }
 
-void spread_rows(std::span<const SpreadRow> rows, std::size_t shuffles,
+void spread_rows(std::span<const SpreadRow> rows, std::size_t shuffles, Distance distance,
                  std::span<std::uint32_t> sums) {
   for (std::size_t first = 0; first < rows.size(); first += rows_per_pass) {
     const auto pass = rows.subspan(first, std::min(rows_per_pass, rows.size() - first));
     if (shuffles == 1) {
-      spread_pass<false>(pass, shuffles, sums);
+      spread_pass<false>(pass, shuffles, distance, sums);
     } else {
-      spread_pass<true>(pass, shuffles, sums);
+      spread_pass<true>(pass, shuffles, distance, sums);
     }
   }
 }
@@ -143,6 +144,7 @@ void scatter(std::span<const Number> numbers, const float* terms, float factor,
 void Spread::reset(const Scale& scale, std::size_t sources, double largest) {
   table_size_ = table_size(scale);
   sources_.clear();
+  effort_ = {};
   terms_.resize(sources * table_size_);
   term_bytes_.resize(sources * table_size_ * 2);
   const auto most_units = std::min<std::size_t>(UINT16_MAX, INT32_MAX / (sources + 1));
@@ -155,36 +157,43 @@ void Spread::add(const Arcs& arcs, double weight, const float* by_level) {
   (by_level, static_cast<float>(weight / unit_), table_size_, &terms_[table],
    &term_bytes_[table * 2]);
   sources_.push_back(&arcs);
-  // Asked for now, these are in the cache by the time run() wants them.
-  hwy::Prefetch(arcs.rows().data());
-  hwy::Prefetch(arcs.listed_numbers().data());
-  hwy::Prefetch(arcs.listed_levels().data());
+  effort_.add(arcs);
+  arcs.prefetch();
 }
 
-void Spread::run(std::span<std::uint32_t> sums) const {
+void Spread::run(const Net& net, Side side, Buffer<std::uint32_t>& sums,
+                 const std::function<void(Stretch)>& finish) const {
+  sums.resize(padded(net.limit(side)));
+  const Distance distance = net.distance();
+  for_each_stretch(net, side, effort_,
+                   [&](Stretch stretch) { run(stretch, distance, sums.data(), finish); });
+}
+
+void Spread::run(Stretch stretch, Distance distance, std::uint32_t* sums,
+                 const std::function<void(Stretch)>& finish) const {
   thread_local std::vector<std::vector<SpreadRow>> rows_by_block;
-  const std::size_t blocks = parts_of(sums.size(), block_size);
-  rows_by_block.resize(std::max(blocks, rows_by_block.size()));
-  const std::span block_rows(rows_by_block.data(), blocks);
+  const std::size_t first_block = stretch.first / block_size;
+  rows_by_block.resize(std::max(parts_of(stretch.size(), block_size), rows_by_block.size()));
+  const std::span block_rows(rows_by_block);
   for (auto& rows : block_rows) rows.clear();
 
-  std::ranges::fill(sums, 0);
+  std::fill_n(sums + stretch.first, stretch.size(), 0);
   for (std::size_t source = 0; source < sources_.size(); ++source) {
     const std::uint16_t* const terms = &terms_[source * table_size_];
-    const auto numbers = sources_[source]->listed_numbers();
-    const Level* const levels = sources_[source]->listed_levels().data();
+    const auto [rows, numbers, levels] = sources_[source]->within(stretch);
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < numbers.size(); ++i) sums[numbers[i]] += terms[levels[i]];
-    for (const Arcs::Row& row : sources_[source]->rows()) {
-      block_rows[row.block].push_back({row.codes->bytes(), &term_bytes_[source * table_size_ * 2]});
+    for (const Arcs::Row& row : rows) {
+      block_rows[row.block - first_block].push_back(
+          {row.codes->bytes(), &term_bytes_[source * table_size_ * 2]});
     }
   }
-  for (std::size_t block = 0; block < blocks; ++block) {
-    const std::size_t first = block * block_size;
+  for_each_piece(stretch, block_size, [&](Stretch block) {
     HWY_DYNAMIC_DISPATCH(spread_rows)
-    (block_rows[block], table_size_ / 16,
-     sums.subspan(first, std::min<std::size_t>(block_size, sums.size() - first)));
-  }
+    (block_rows[(block.first / block_size) - first_block], table_size_ / 16, distance,
+     {sums + block.first, block.size()});
+    for_each_piece(block, TallyPage::size, finish);
+  });
 }
 
 }  // namespace cairn::crn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crn/arcs.hpp"
+#include "crn/stretches.hpp"
 
 #include <span>
 #include <vector>
@@ -14,8 +14,10 @@ class Spread {
   void reset(const Scale& scale, std::size_t sources, double largest);
   /// Each arc at level y will carry weight × by_level[y]. `by_level` has table_size() entries.
   void add(const Arcs& arcs, double weight, const float* by_level);
-  /// Sets `sums[n]` to what the arcs carry to n, in units. `sums` is padded to whole groups.
-  void run(std::span<std::uint32_t> sums) const;
+  /// Sets `sums[n]` to what the arcs carry to each number n of a side, in units, and calls `finish`
+  /// on each page as soon as it is summed, perhaps on several threads.
+  void run(const Net& net, Side side, Buffer<std::uint32_t>& sums,
+           const std::function<void(Stretch page)>& finish) const;
 
   /// Levels and the absent 0, rounded up to whole shuffles.
   [[nodiscard]] static std::size_t table_size(const Scale& scale) {
@@ -28,7 +30,11 @@ class Spread {
   }
 
  private:
+  void run(Stretch stretch, Distance distance, std::uint32_t* sums,
+           const std::function<void(Stretch)>& finish) const;
+
   std::vector<const Arcs*> sources_;
+  Effort effort_;
   Buffer<std::uint16_t> terms_;
   Buffer<std::uint8_t> term_bytes_;  // Per source and 16 levels: their low bytes, then their high.
   std::size_t table_size_ = 0;

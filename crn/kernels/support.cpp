@@ -15,8 +15,8 @@ HWY_BEFORE_NAMESPACE();
 namespace cairn::crn::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void score_support(const std::uint32_t* sums, const TallyPage& tallies,
-                   const SupportFormula& formula, std::span<float> scores) {
+void score_support(const std::uint32_t* sums, Tallies tallies, const SupportFormula& formula,
+                   std::span<float> scores) {
   const hn::CappedTag<float, 16> d;
   const hn::RebindToSigned<decltype(d)> whole;
   const auto all = [&](double value) HWY_ATTR { return hn::Set(d, static_cast<float>(value)); };
@@ -29,7 +29,7 @@ void score_support(const std::uint32_t* sums, const TallyPage& tallies,
   const auto per_rater = all(at_zero);
   const auto per_level = all(formula.preference.of(1) - at_zero);
   const auto per_liking = all(formula.hedge * formula.chance * 1.4);
-  std::ranges::copy(std::span(tallies.sums).first(scores.size()), scores.begin());
+  std::ranges::copy(std::span(tallies.sums, scores.size()), scores.begin());
 
   for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
     const auto raters = hn::ConvertTo(d, hn::Load(whole, &tallies.counts[i]));
@@ -54,8 +54,8 @@ namespace cairn::crn {
 
 HWY_EXPORT(score_support);
 
-void score_support(const std::uint32_t* sums, const TallyPage& tallies,
-                   const SupportFormula& formula, std::span<float> scores) {
+void score_support(const std::uint32_t* sums, Tallies tallies, const SupportFormula& formula,
+                   std::span<float> scores) {
   HWY_DYNAMIC_DISPATCH(score_support)(sums, tallies, formula, scores);
 }
 

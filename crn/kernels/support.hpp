@@ -27,8 +27,8 @@ struct SupportFormula {
   }
 };
 
-/// Scores part of a page, from its start. What scores nothing is `excluded`.
-void score_support(const std::uint32_t* sums, const TallyPage& tallies,
-                   const SupportFormula& formula, std::span<float> scores);
+/// Scores part of a page. What scores nothing is `excluded`.
+void score_support(const std::uint32_t* sums, Tallies tallies, const SupportFormula& formula,
+                   std::span<float> scores);
 
 }  // namespace cairn::crn

@@ -9,7 +9,6 @@
 
 #include "crn/arcs.hpp"
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -23,31 +22,29 @@ using ByteVector = hn::Vec<Bytes>;
 using HalfVector = hn::Vec<Halves>;
 using WordVector = hn::Vec<Words>;
 
-/// So many rows of bytes add up within 16 bits.
-inline constexpr std::size_t rows_per_pass = 256;
-
 /// One vector's width of every row. A kernel finishes a tile over all rows before the next, which
 /// keeps its sums in registers.
 template <bool Wide>
 class Tile {
  public:
-  [[nodiscard]] static std::size_t count(std::size_t extent) {
-    return extent / 2 / hn::Lanes(Bytes());
+  [[nodiscard]] static std::size_t count(Stretch part) {
+    return part.size() / 2 / hn::Lanes(Bytes());
   }
 
-  explicit Tile(std::size_t index)
-      : offset_(static_cast<Number>((index * hn::Lanes(Bytes()) / 64 * group_size) +
-                                    (index * hn::Lanes(Words()) % 16))),
-        byte_(CodePlace(offset_, Wide).byte) {}
+  /// The `index`th of a part of a block.
+  Tile(Stretch part, std::size_t index, Distance distance)
+      : offset_((index * hn::Lanes(Bytes()) / 64 * group_size) + (index * hn::Lanes(Words()) % 16)),
+        byte_(CodePlace(static_cast<Number>(part.first + offset_), Wide).byte),
+        distance_(distance) {}
 
   /// A byte for each code at the even positions, then for each at the odd.
   [[nodiscard]] HWY_INLINE std::array<ByteVector, 2> load(const std::uint8_t* row) const {
     const Bytes d;
-    // Hardware prefetchers cannot follow a hundred rows at once.
-    hwy::Prefetch(row + byte_ + prefetch_distance);
+
+    prefetch(row + byte_);
     const ByteVector first = hn::Load(d, row + byte_);
     if constexpr (Wide) {
-      hwy::Prefetch(row + byte_ + prefetch_distance + 64);
+      prefetch(row + byte_ + 64);
       return {first, hn::Load(d, row + byte_ + 64)};
     } else {
       const ByteVector nibble = hn::Set(d, 0x0F);
@@ -56,15 +53,26 @@ class Tile {
     }
   }
 
-  /// The first offset of the lanes that byte `byte` of each word of load()[parity] stands for.
+  /// The first offset, in the part, of the lanes that byte `byte` of each word of load()[parity]
+  /// stands for.
   [[nodiscard]] std::size_t offset(std::size_t parity, std::size_t byte) const {
     return offset_ + (16 * ((2 * byte) + parity));
   }
 
  private:
-  static constexpr std::size_t prefetch_distance = 128;
-  Number offset_;
+  // Hardware prefetchers cannot follow a hundred rows at once. The second-level cache can wait for
+  // more lines than the first, which makes rows from memory half as fast again.
+  HWY_INLINE void prefetch(const std::uint8_t* codes) const {
+    if (distance_ == Distance::memory) {
+      __builtin_prefetch(codes + 128, 0, 2);
+    } else {
+      __builtin_prefetch(codes + 128);
+    }
+  }
+
+  std::size_t offset_;
   std::size_t byte_;
+  Distance distance_;
 };
 
 /// Bytes 0 and 2 of each word, then bytes 1 and 3.

@@ -3,12 +3,11 @@
 #include "crn/kernels/targets.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #define HWY_TARGET_INCLUDE "crn/kernels/weighted_moments.cpp"
 #include <hwy/foreach_target.h>
 
-#include "crn/kernels/runs-inl.hpp"
+#include "crn/kernels/tiles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::crn::HWY_NAMESPACE {
@@ -41,21 +40,22 @@ HWY_INLINE void add_lanes(const SixSums<RealVector>& sum, RealVector weight, Num
   add(sum.xy, out.xy);
 }
 
-// Adds a pass to the sums of one vector of offsets.
+// Adds a pass to the sums of one vector of offsets, which are kept at `place`.
 template <bool Wide>
-HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Moments<double>& out) {
+HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Number place,
+                                   Moments<double>& out) {
   const Reals d;
   const RealVector zero = hn::Zero(d);
   SixSums<RealVector> sum{zero, zero, zero, zero, zero, zero};
   RealVector total_weight = zero;
   std::size_t row = 0;
-  for (const Run& run : std::span(pass.runs.data(), pass.run_count)) {
+  for (const Pass::Run& run : pass.runs()) {
     RealVector w = zero;
     RealVector wy = zero;
     RealVector wyy = zero;
     for (; row < run.end; ++row) {
-      const RealVector y = levels_at<Wide>(pass.codes[row], offset);
-      const RealVector weight = hn::Set(d, pass.weights[row]);
+      const RealVector y = levels_at<Wide>(pass.rows[row].codes, offset);
+      const RealVector weight = hn::Set(d, pass.rows[row].activation->weight);
       const RealVector present = hn::Min(y, hn::Set(d, 1));
       const RealVector weighted_y = hn::Mul(weight, y);
       sum.n = hn::Add(sum.n, present);
@@ -74,12 +74,12 @@ HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Moments<doub
     sum.yy = hn::Add(sum.yy, hn::NegMulAdd(centre, hn::Add(wy, centred_y), wyy));
     sum.xy = hn::MulAdd(centred_y, x, sum.xy);
   }
-  add_lanes(sum, total_weight, offset, out);
+  add_lanes(sum, total_weight, place, out);
 }
 
 // The same where nearly every row has a centre of its own, so that runs would not pay.
 template <bool Wide>
-HWY_INLINE void sum_centred_lanes(std::span<const ActiveRow> rows, Number offset,
+HWY_INLINE void sum_centred_lanes(std::span<const ActiveRow> rows, Number offset, Number place,
                                   Moments<double>& out) {
   const Reals d;
   const RealVector zero = hn::Zero(d);
@@ -93,20 +93,20 @@ HWY_INLINE void sum_centred_lanes(std::span<const ActiveRow> rows, Number offset
     sum = {hn::Add(sum.n, present),          hn::Add(sum.x, present_x), hn::Add(sum.y, y),
            hn::MulAdd(present_x, x, sum.xx), hn::MulAdd(y, y, sum.yy),  hn::MulAdd(x, y, sum.xy)};
   }
-  add_lanes(sum, sum.n, offset, out);
+  add_lanes(sum, sum.n, place, out);
 }
 
 template <bool Wide>
-void sum_weighted_pass(std::span<const ActiveRow> rows, std::size_t extent, Moments<double>& sums) {
-  const Pass pass(rows, rows_per_pass);
+void sum_weighted_pass(const Pass& pass, Stretch part, Moments<double>& sums) {
   const bool row_by_row =
-      3 * pass.run_count > rows.size() &&
-      std::ranges::all_of(rows, [](auto& row) { return row.activation->weight == 1; });
-  for (Number offset = 0; offset < extent; offset += static_cast<Number>(hn::Lanes(Reals()))) {
+      3 * pass.runs().size() > pass.rows.size() &&
+      std::ranges::all_of(pass.rows, [](auto& row) { return row.activation->weight == 1; });
+  for (Number place = 0; place < part.size(); place += static_cast<Number>(hn::Lanes(Reals()))) {
+    const auto offset = static_cast<Number>(part.first + place);
     if (row_by_row) {
-      sum_centred_lanes<Wide>(rows, offset, sums);
+      sum_centred_lanes<Wide>(pass.rows, offset, place, sums);
     } else {
-      sum_weighted_lanes<Wide>(pass, offset, sums);
+      sum_weighted_lanes<Wide>(pass, offset, place, sums);
     }
   }
 }
@@ -160,13 +160,13 @@ HWY_INLINE void sum_fixed_tile(const Pass& pass, const std::uint32_t* units, dou
                    hn::Set(d, 0xFF));
   };
   std::size_t row = 0;
-  for (const Run& run : std::span(pass.runs.data(), pass.run_count)) {
+  for (const Pass::Run& run : pass.runs()) {
     const WordVector start = hn::Set(d, 1U << 31U);
     const FixedSums empty{start, start, start, start};
     std::array sums{empty, empty, empty, empty};
     ByteVector n = hn::Zero(Bytes());
     for (; row < run.end; ++row) {
-      const ByteVector codes = tile.load(pass.codes[row])[parity];
+      const ByteVector codes = tile.load(pass.rows[row].codes)[parity];
       const WordVector weight = hn::Set(d, units[row]);
       n = hn::Add(n, hn::Min(codes, hn::Set(Bytes(), 1)));
       HWY_UNROLL(4)
@@ -186,33 +186,27 @@ HWY_INLINE void sum_fixed_tile(const Pass& pass, const std::uint32_t* units, dou
   }
 }
 
-void sum_fixed_rows(std::span<const ActiveRow> rows, int levels, double unit, std::size_t extent,
+void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part, Distance distance,
                     Moments<double>& sums) {
-  clear(sums, extent);
-  double heaviest = unit;
-  for (const ActiveRow& row : rows) heaviest = std::max(heaviest, row.activation->weight);
-  const auto longest_run =
-      static_cast<std::size_t>(std::min(255.0, UINT32_MAX / (heaviest / unit * levels * levels)));
-  for (std::size_t first = 0; first < rows.size(); first += rows_per_pass) {
-    const std::size_t count = std::min(rows_per_pass, rows.size() - first);
-    const Pass pass(rows.subspan(first, count), longest_run);
-    std::array<std::uint32_t, rows_per_pass> units{};
-    for (std::size_t i = 0; i < count; ++i)
-      units[i] = static_cast<std::uint32_t>(pass.weights[i] / unit);
-    for (std::size_t index = 0; index < Tile<false>::count(extent); ++index) {
-      sum_fixed_tile(pass, units.data(), unit, Tile<false>(index), 0, sums);
-      sum_fixed_tile(pass, units.data(), unit, Tile<false>(index), 1, sums);
+  clear(sums, part.size());
+  const double per_unit = 1 / unit;  // A power of two.
+  for (const Pass& pass : passes) {
+    std::array<std::uint32_t, rows_per_pass> units;  // NOLINT(*-member-init)
+    std::ranges::transform(pass.rows, units.begin(), [&](const ActiveRow& row) {
+      return static_cast<std::uint32_t>(row.activation->weight * per_unit);
+    });
+    for (std::size_t index = 0; index < Tile<false>::count(part); ++index) {
+      sum_fixed_tile(pass, units.data(), unit, {part, index, distance}, 0, sums);
+      sum_fixed_tile(pass, units.data(), unit, {part, index, distance}, 1, sums);
     }
   }
 }
 
-void sum_weighted_rows(std::span<const ActiveRow> rows, bool wide, std::size_t extent,
+void sum_weighted_rows(std::span<const Pass> passes, bool wide, Stretch part,
                        Moments<double>& sums) {
-  clear(sums, extent);
-  for (std::size_t first = 0; first < rows.size(); first += rows_per_pass) {
-    const auto pass = rows.subspan(first, std::min(rows_per_pass, rows.size() - first));
-    wide ? sum_weighted_pass<true>(pass, extent, sums)
-         : sum_weighted_pass<false>(pass, extent, sums);
+  clear(sums, part.size());
+  for (const Pass& pass : passes) {
+    wide ? sum_weighted_pass<true>(pass, part, sums) : sum_weighted_pass<false>(pass, part, sums);
   }
 }
 
@@ -225,14 +219,18 @@ namespace cairn::crn {
 HWY_EXPORT(sum_weighted_rows);
 HWY_EXPORT(sum_fixed_rows);
 
-void sum_fixed_rows(std::span<const ActiveRow> rows, int levels, double unit, std::size_t extent,
-                    Moments<double>& sums) {
-  HWY_DYNAMIC_DISPATCH(sum_fixed_rows)(rows, levels, unit, extent, sums);
+std::size_t longest_fixed_run(int levels, double heaviest_units) {
+  return static_cast<std::size_t>(std::min(255.0, UINT32_MAX / (heaviest_units * levels * levels)));
 }
 
-void sum_weighted_rows(std::span<const ActiveRow> rows, bool wide, std::size_t extent,
+void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part, Distance distance,
+                    Moments<double>& sums) {
+  HWY_DYNAMIC_DISPATCH(sum_fixed_rows)(passes, unit, part, distance, sums);
+}
+
+void sum_weighted_rows(std::span<const Pass> passes, bool wide, Stretch part,
                        Moments<double>& sums) {
-  HWY_DYNAMIC_DISPATCH(sum_weighted_rows)(rows, wide, extent, sums);
+  HWY_DYNAMIC_DISPATCH(sum_weighted_rows)(passes, wide, part, sums);
 }
 
 }  // namespace cairn::crn

@@ -105,8 +105,9 @@ void compare_search(const Net& net, const test::reference::Matrix& matrix, Side 
       const double found = search.similarities()[other];
       const bool close = found == similarities[other] ||
                          std::abs(found - similarities[other]) <= (rough ? 1e-3 : tolerance);
-      wrong +=
-          close && (other == self || std::cmp_equal(search.common()[other], common[other])) ? 0 : 1;
+      wrong += close && (other == self || std::cmp_equal(search.common(net)[other], common[other]))
+                   ? 0
+                   : 1;
     }
     CHECK(wrong == 0);
   });
@@ -179,7 +180,7 @@ TEST_CASE("sums do not overflow for a user with 100,000 top ratings") {
   search.run(net, target, {Similarity::agreement});
   CHECK(search.similarities()[1] ==
         doctest::Approx(items * std::sqrt(std::log(2)) / std::pow(items + 2, 0.625)).epsilon(1e-3));
-  CHECK(search.common()[1] == items);
+  CHECK(search.common(net)[1] == items);
 }
 
 TEST_CASE("selection keeps the best scores and all that tie with the last") {

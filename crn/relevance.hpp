@@ -1,0 +1,31 @@
+#pragma once
+
+#include "crn/kernels/finish.hpp"
+#include "crn/stretches.hpp"
+
+namespace cairn::crn {
+
+/// Stage 3, relevance propagation, for the six sums: terms flow along the activated arcs, are
+/// summed for each case, and are finished into its similarity.
+struct Relevance {
+  /// Threads may run different stretches at once.
+  void propagate(Stretch stretch) const;
+
+  std::span<const Activation> activations;
+  const Scale* scale;
+  /// Whether any activation has a weight or a centre.
+  bool weighted;
+  /// If not 0, every weight is a multiple of this.
+  double weight_unit;
+  Distance distance;
+  Formula formula;
+  Modifiers modifiers;
+  const TallyPages* tallies;
+
+  // By number.
+  const double* biases;  ///< For `residual`.
+  double* similarities;
+  std::int32_t* common;
+};
+
+}  // namespace cairn::crn

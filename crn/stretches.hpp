@@ -1,0 +1,50 @@
+#pragma once
+
+#include "crn/net.hpp"
+
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace cairn::crn {
+
+/// What it takes to propagate along some arcs.
+struct Effort {
+  std::size_t rows = 0;
+  std::size_t listed = 0;
+
+  void add(const Arcs& arcs) {
+    rows += arcs.rows().size();
+    listed += arcs.listed_numbers().size();
+  }
+};
+
+/// Cuts one side's padded numbers into stretches of whole blocks, and visits each. If the effort is
+/// great, it does so on all of the net's threads, so `visit` must not use the net.
+void for_each_stretch(const Net& net, Side side, Effort effort,
+                      const std::function<void(Stretch)>& visit);
+
+/// Calls visit(piece) for each piece of `whole`, which starts at a multiple of `size`.
+void for_each_piece(Stretch whole, std::size_t size, const auto& visit) {
+  for (std::size_t first = whole.first; first < whole.end; first += size) {
+    visit(Stretch{first, std::min(first + size, whole.end)});
+  }
+}
+
+/// One side's tallies, which any thread may read while the net holds them.
+class TallyPages {
+ public:
+  void load(const Net& net, Side side) {
+    pages_.resize(parts_of(net.limit(side), TallyPage::size));
+    for (Number page = 0; page < pages_.size(); ++page) pages_[page] = &net.tally_page(side, page);
+  }
+  /// From a number to the end of its page.
+  [[nodiscard]] Tallies from(std::size_t number) const {
+    return pages_[number / TallyPage::size]->from(number % TallyPage::size);
+  }
+
+ private:
+  std::vector<const TallyPage*> pages_;
+};
+
+}  // namespace cairn::crn
