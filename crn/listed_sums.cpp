@@ -33,11 +33,8 @@ void ListedSums::add(std::span<ActiveList> lists, int levels, Stretch window) {
   constexpr std::size_t ahead = 4;
 
   for (std::size_t i = 0; i < lists.size(); ++i) {
-    if (i + ahead < lists.size()) {
-      __builtin_prefetch(lists[i + ahead].numbers.data() + 16);
-      __builtin_prefetch(lists[i + ahead].numbers.data() + 32);
-      __builtin_prefetch(lists[i + ahead].levels + 64);
-    }
+    // Lists are too short for the hardware to see them coming.
+    if (i + ahead < lists.size()) lists[i + ahead].prefetch();
     const std::uint32_t x = lists[i].activation->x;
     lists[i].take_below(window.end, [&](Number number, std::uint32_t y) {
       const std::size_t at = number - window.first;
@@ -49,6 +46,7 @@ void ListedSums::add(std::span<ActiveList> lists, int levels, Stretch window) {
                              std::exchange(sums.y_xx[at], 0), std::exchange(sums.yy_xy[at], 0)});
       }
     });
+    lists[i].prefetch();
   }
   std::ranges::sort(overflow_, std::greater(), &Overflow::number);
 }

@@ -17,6 +17,12 @@ struct ActiveList {
     levels = level;
   }
 
+  void prefetch() const {
+    const std::size_t count = std::min<std::size_t>(numbers.size(), 80);
+    prefetch_far(numbers.data(), count * sizeof(Number));
+    prefetch_far(levels, count);
+  }
+
   std::span<const Number> numbers;
   const Level* levels;
   const Activation* activation;

@@ -20,7 +20,9 @@ class NamePage {
     return {text_.data() + starts_[slot], starts_[slot + 1] - starts_[slot]};
   }
   /// The first eight bytes as an integer, which settles most comparisons of ids.
-  [[nodiscard]] std::uint64_t prefix(Number number) const { return prefixes_[number % size]; }
+  [[nodiscard]] const std::uint64_t& prefix(Number number) const {
+    return prefixes_[number % size];
+  }
   [[nodiscard]] Names names() const;
   [[nodiscard]] std::size_t bytes() const { return sizeof(NamePage) + text_.size(); }
 

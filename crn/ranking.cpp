@@ -17,12 +17,16 @@ class Keys {
  public:
   Keys(const Net& net, Side side) : net_(&net), side_(side) {}
 
-  Keyed operator()(Number number, std::uint32_t position = 0) {
+  Keyed operator()(Number number, std::uint32_t position) {
+    return {prefix(number), number, position};
+  }
+
+  const std::uint64_t& prefix(Number number) {
     if (page_ == nullptr || number / NamePage::size != page_number_) {
       page_number_ = number / NamePage::size;
       page_ = &net_->name_page(side_, page_number_);
     }
-    return {page_->prefix(number), number, position};
+    return page_->prefix(number);
   }
 
  private:
@@ -43,32 +47,44 @@ auto id_order(const Net& net, Side side) {
 
 void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
               std::vector<Scored>& best) {
-  thread_local std::vector<Keyed> buffer;
-  std::vector<Keyed>& tied = buffer;
-  tied.clear();
-  Keys keyed(net, side);
-  std::erase_if(best, [&](const Scored& entry) {
-    if (entry.score != last_score) return false;
-    tied.push_back(keyed(entry.number, entry.position));
-    return true;
-  });
-  const std::size_t wanted = k - best.size();
+  struct Scratch {
+    std::vector<Scored> tied;
+    std::vector<const std::uint64_t*> prefixes;
+    Buffer<double> earliness;
+    std::vector<Scored> earliest;
+    std::vector<Keyed> keyed;
+  };
+  thread_local Scratch scratch;
+  auto& [tied, prefixes, earliness, earliest, keyed] = scratch;
+  tied.resize(best.size());
+  std::size_t ties = 0;
+  std::size_t sure = 0;
+  for (const Scored entry : best) {
+    tied[ties] = best[sure] = entry;
+    ties += entry.score == last_score ? 1 : 0;
+    sure += entry.score == last_score ? 0 : 1;
+  }
+  best.resize(sure);
+  const std::size_t wanted = k - sure;
 
-  // Thousands may tie. Prefixes keep their order as doubles, so the vector selection thins them
-  // out.
-  thread_local Buffer<double> earliness;
-  thread_local std::vector<Scored> earliest;
-  earliness.resize(tied.size());
-  std::ranges::transform(tied, earliness.begin(), [](const Keyed& entry) {
-    return -static_cast<double>(static_cast<std::int64_t>(entry.prefix >> 1U));
+  // Thousands may tie. Prefixes keep their order as doubles, so the vector selection thins them.
+  Keys keys(net, side);
+  prefixes.resize(ties);
+  earliness.resize(ties);
+  for (std::size_t i = 0; i < ties; ++i)
+    __builtin_prefetch(prefixes[i] = &keys.prefix(tied[i].number));
+  std::ranges::transform(prefixes, earliness.begin(), [](const std::uint64_t* prefix) {
+    return -static_cast<double>(static_cast<std::int64_t>(*prefix >> 1U));
   });
   select_best(earliness, wanted, -std::numeric_limits<double>::infinity(), earliest);
-  std::ranges::transform(earliest, tied.begin(),
-                         [&](const Scored& entry) { return tied[entry.position]; });
-  tied.resize(earliest.size());
-  std::ranges::nth_element(tied, tied.begin() + static_cast<std::ptrdiff_t>(wanted),
+  keyed.clear();
+  for (const Scored& entry : earliest) {
+    const Scored& tie = tied[entry.position];
+    keyed.push_back({*prefixes[entry.position], tie.number, tie.position});
+  }
+  std::ranges::nth_element(keyed, keyed.begin() + static_cast<std::ptrdiff_t>(wanted),
                            id_order(net, side));
-  for (const Keyed& entry : std::span(tied).first(wanted)) {
+  for (const Keyed& entry : std::span(keyed).first(wanted)) {
     best.push_back({last_score, entry.number, entry.position});
   }
 }

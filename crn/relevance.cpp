@@ -35,6 +35,7 @@ class Routes {
     for_each_piece(blocks, block_size, [&](Stretch block) {
       const std::span<const ActiveRow> rows = rows_[(block.first / block_size) - first_block_];
       passes_.clear();
+      prefetch_rows((block.first / block_size) - first_block_ + 1);
       for_each_piece({0, std::max<std::size_t>(rows.size(), 1)}, rows_per_pass, [&](Stretch pass) {
         passes_.emplace_back(rows.subspan(pass.first).first(rows.empty() ? 0 : pass.size()),
                              longest_run);
@@ -48,6 +49,12 @@ class Routes {
   std::vector<ActiveList> lists;
 
  private:
+  // The kernels ask for each line two tiles ahead, which leaves out the first two.
+  void prefetch_rows(std::size_t block) const {
+    if (block >= rows_.size()) return;
+    for (const ActiveRow& row : rows_[block]) prefetch_far(row.codes, 2 * cache_line);
+  }
+
   std::size_t first_block_ = 0;
   std::vector<std::vector<ActiveRow>> rows_;
   std::vector<Pass> passes_;
@@ -77,6 +84,7 @@ void propagate_exactly(const Relevance& job, Routes& routes, Stretch stretch) {
     listed.add(routes.lists, levels, window);
     routes.for_each_page(
         window, longest_exact_run(levels), [&](auto& passes, auto page, auto part) {
+          if (job.distance == Distance::memory) job.tallies->prefetch(page);
           sum_rows(passes, levels, part, job.distance, listed.from(page.first), sums);
           listed.add_overflow(page, sums);
           finish_page(job, sums, page);
@@ -107,7 +115,7 @@ void propagate_weighted(const Relevance& job, Routes& routes, Stretch stretch) {
       unit > 0 ? longest_fixed_run(job.scale->levels(), heaviest()) : rows_per_pass;
   auto& sums = thread_scratch<Moments<double>>();
   routes.for_each_page(stretch, run, [&](auto& passes, Stretch page, Stretch part) {
-    unit > 0 ? sum_fixed_rows(passes, unit, part, job.distance, sums)
+    unit > 0 ? sum_fixed_rows(passes, unit, part, sums)
              : sum_weighted_rows(passes, has_wide_codes(*job.scale), part, sums);
     for (ActiveList& list : routes.lists) add_weighted(list, page, sums);
     finish_page(job, sums, page);

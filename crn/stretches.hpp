@@ -43,6 +43,11 @@ class TallyPages {
     return pages_[number / TallyPage::size]->from(number % TallyPage::size);
   }
 
+  void prefetch(Stretch page) const {
+    prefetch_far(from(page.first).counts, page.size() * sizeof(std::int32_t));
+    prefetch_far(from(page.first).sums, page.size() * sizeof(double));
+  }
+
  private:
   std::vector<const TallyPage*> pages_;
 };

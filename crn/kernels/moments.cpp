@@ -55,7 +55,9 @@ struct RunSums {
 
 HWY_INLINE std::array<ByteVector, 2> zeros() { return {hn::Zero(Bytes()), hn::Zero(Bytes())}; }
 
-HWY_INLINE RunSums sum_run(std::span<const ActiveRow> rows, Tile<false> tile, ByteVector t_of) {
+template <Distance From>
+HWY_INLINE RunSums sum_run(std::span<const ActiveRow> rows, Tile<false, From> tile,
+                           ByteVector t_of) {
   RunSums run{zeros(), zeros(), zeros()};
   HWY_UNROLL(2)
   for (const ActiveRow& row : rows) {
@@ -105,15 +107,20 @@ HWY_INLINE RunSums sum_short_run(std::span<const ActiveRow> rows, Tile<false> ti
 // By quarter of a tile. `yy` holds ΣT.
 using TileSums = std::array<SixSums<HalfVector>, 4>;
 
-template <bool Short>
-HWY_INLINE TileSums sum_tile(const Pass& pass, Tile<false> tile, ByteVector t_of) {
+template <bool Short, Distance From>
+HWY_INLINE TileSums sum_tile(const Pass& pass, Tile<false, From> tile, ByteVector t_of) {
   const HalfVector zero = hn::Zero(Halves());
   TileSums sums;
   sums.fill({zero, zero, zero, zero, zero, zero});
   std::size_t first = 0;
   for (const auto& [activation, end] : pass.runs()) {
     const auto rows = pass.rows.subspan(first, end - first);
-    const RunSums run = Short ? sum_short_run(rows, tile, t_of) : sum_run(rows, tile, t_of);
+    RunSums run;
+    if constexpr (Short) {
+      run = sum_short_run(rows, tile, t_of);
+    } else {
+      run = sum_run(rows, tile, t_of);
+    }
     first = end;
     const HalfVector x = halves_of(activation->x);
     HWY_UNROLL(4)
@@ -134,40 +141,50 @@ HWY_INLINE TileSums sum_tile(const Pass& pass, Tile<false> tile, ByteVector t_of
 }
 
 // Adds two sums to what the first pass finds in `packed`, or a later one in the arrays themselves.
-template <bool First>
 HWY_INLINE void store_pair(WordVector low, WordVector high, std::uint32_t* packed,
-                           std::int32_t* lows, std::int32_t* highs) {
+                           std::int32_t* lows, std::int32_t* highs, bool is_first) {
   const Words d;
   auto* const low_words = reinterpret_cast<std::uint32_t*>(lows);
   auto* const high_words = reinterpret_cast<std::uint32_t*>(highs);
-  const auto before = First ? widen(hn::BitCast(Halves(), hn::Load(d, packed)))
-                            : std::array{hn::Load(d, low_words), hn::Load(d, high_words)};
-  if (First) hn::Store(hn::Zero(d), d, packed);
+  const auto before = is_first ? widen(hn::BitCast(Halves(), hn::Load(d, packed)))
+                               : std::array{hn::Load(d, low_words), hn::Load(d, high_words)};
+  if (is_first) hn::Store(hn::Zero(d), d, packed);
   hn::Store(hn::Add(low, before[0]), d, low_words);
   hn::Store(hn::Add(high, before[1]), d, high_words);
 }
 
-template <bool First, bool Short>
-void sum_pass(const Pass& pass, const Triangles& triangles, Stretch part, Distance distance,
-              PackedSums listed, Moments<std::int32_t>& out) {
+template <class AnyTile>
+HWY_INLINE void store_tile(const TileSums& sums, AnyTile tile, int m, PackedSums listed,
+                           Moments<std::int32_t>& out, bool is_first) {
+  HWY_UNROLL(4)
+  for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+    const auto& [n, x, y, xx, t, xy] = sums[quarter];
+    const HalfVector yy = hn::Sub(hn::Add(hn::Add(t, t), hn::Mul(y, halves_of((2 * m) + 1))),
+                                  hn::Mul(n, halves_of(m * (m + 1))));
+    HWY_UNROLL(2)
+    for (std::size_t half = 0; half < 2; ++half) {
+      const std::size_t at = tile.offset(quarter % 2, (quarter / 2) + (2 * half));
+      store_pair(widen(n)[half], widen(x)[half], listed.n_x + at, &out.n[at], &out.x[at], is_first);
+      store_pair(widen(y)[half], widen(xx)[half], listed.y_xx + at, &out.y[at], &out.xx[at],
+                 is_first);
+      store_pair(widen(yy)[half], widen(xy)[half], listed.yy_xy + at, &out.yy[at], &out.xy[at],
+                 is_first);
+    }
+  }
+}
+
+template <bool Short, Distance From>
+void sum_passes(std::span<const Pass> passes, const Triangles& triangles, Stretch part,
+                PackedSums listed, Moments<std::int32_t>& out) {
   const ByteVector t_of = hn::LoadDup128(Bytes(), triangles.by_level.data());
-  const int m = triangles.middle;
-  for (std::size_t index = 0; index < Tile<false>::count(part); ++index) {
-    const Tile<false> tile(part, index, distance);
-    const TileSums sums = sum_tile<Short>(pass, tile, t_of);
-    HWY_UNROLL(4)
-    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
-      const auto& [n, x, y, xx, t, xy] = sums[quarter];
-      const HalfVector yy = hn::Sub(hn::Add(hn::Add(t, t), hn::Mul(y, halves_of((2 * m) + 1))),
-                                    hn::Mul(n, halves_of(m * (m + 1))));
-      HWY_UNROLL(2)
-      for (std::size_t half = 0; half < 2; ++half) {
-        const std::size_t at = tile.offset(quarter % 2, (quarter / 2) + (2 * half));
-        store_pair<First>(widen(n)[half], widen(x)[half], listed.n_x + at, &out.n[at], &out.x[at]);
-        store_pair<First>(widen(y)[half], widen(xx)[half], listed.y_xx + at, &out.y[at],
-                          &out.xx[at]);
-        store_pair<First>(widen(yy)[half], widen(xy)[half], listed.yy_xy + at, &out.yy[at],
-                          &out.xy[at]);
+  for (const Pass& pass : passes) {
+    for (std::size_t index = 0; index < Tile<false>::count(part); ++index) {
+      const Tile<false, From> tile(part, index);
+      const TileSums sums = sum_tile<Short>(pass, tile, t_of);
+      if (&pass == passes.data()) {
+        store_tile(sums, tile, triangles.middle, listed, out, true);
+      } else {
+        store_tile(sums, tile, triangles.middle, listed, out, false);
       }
     }
   }
@@ -175,13 +192,11 @@ void sum_pass(const Pass& pass, const Triangles& triangles, Stretch part, Distan
 
 void sum_rows(std::span<const Pass> passes, int levels, Stretch part, Distance distance,
               PackedSums listed, Moments<std::int32_t>& sums) {
-  const Triangles& triangles = triangles_by_levels[static_cast<std::size_t>(levels)];
-  const bool is_short = levels <= most_short_levels;
-  auto* kernel = is_short ? sum_pass<true, true> : sum_pass<true, false>;
-  for (const Pass& pass : passes) {
-    kernel(pass, triangles, part, distance, listed, sums);
-    kernel = is_short ? sum_pass<false, true> : sum_pass<false, false>;
-  }
+  using enum Distance;
+  const auto kernel = distance == memory            ? sum_passes<false, memory>
+                      : levels <= most_short_levels ? sum_passes<true, cpu_cache>
+                                                    : sum_passes<false, cpu_cache>;
+  kernel(passes, triangles_by_levels[static_cast<std::size_t>(levels)], part, listed, sums);
 }
 
 }  // namespace cairn::crn::HWY_NAMESPACE

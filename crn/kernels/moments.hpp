@@ -79,8 +79,7 @@ void sum_weighted_rows(std::span<const Pass> passes, bool wide, Stretch part,
 /// Weights of at most this many units leave a 32-bit sum room for several rows.
 inline constexpr double most_weight_units = 1U << 23U;
 /// The same, twice as fast, for uncentred rows of nibbles whose weights are whole `unit`s.
-void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part, Distance distance,
-                    Moments<double>& sums);
+void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part, Moments<double>& sums);
 std::size_t longest_fixed_run(int levels, double heaviest_units);
 
 }  // namespace cairn::crn

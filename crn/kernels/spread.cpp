@@ -52,12 +52,12 @@ HWY_INLINE ByteVector look_up(const std::uint8_t* table, std::size_t shuffles, B
   return found;
 }
 
-template <bool Wide>
-void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles, Distance distance,
+template <bool Wide, Distance From>
+void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles,
                  std::span<std::uint32_t> sums) {
   const Stretch block{0, sums.size()};
   for (std::size_t index = 0; index < Tile<Wide>::count(block); ++index) {
-    const Tile<Wide> tile(block, index, distance);
+    const Tile<Wide, From> tile(block, index);
     const ByteSums zero{hn::Zero(Halves()), hn::Zero(Halves())};
     std::array low{zero, zero};
     std::array high{zero, zero};
@@ -86,10 +86,12 @@ void spread_rows(std::span<const SpreadRow> rows, std::size_t shuffles, Distance
                  std::span<std::uint32_t> sums) {
   for (std::size_t first = 0; first < rows.size(); first += rows_per_pass) {
     const auto pass = rows.subspan(first, std::min(rows_per_pass, rows.size() - first));
-    if (shuffles == 1) {
-      spread_pass<false>(pass, shuffles, distance, sums);
+    if (shuffles > 1) {
+      spread_pass<true, Distance::cpu_cache>(pass, shuffles, sums);
+    } else if (distance == Distance::memory) {
+      spread_pass<false, Distance::memory>(pass, shuffles, sums);
     } else {
-      spread_pass<true>(pass, shuffles, distance, sums);
+      spread_pass<false, Distance::cpu_cache>(pass, shuffles, sums);
     }
   }
 }

@@ -24,7 +24,7 @@ using WordVector = hn::Vec<Words>;
 
 /// One vector's width of every row. A kernel finishes a tile over all rows before the next, which
 /// keeps its sums in registers.
-template <bool Wide>
+template <bool Wide, Distance From = Distance::cpu_cache>
 class Tile {
  public:
   [[nodiscard]] static std::size_t count(Stretch part) {
@@ -32,10 +32,9 @@ class Tile {
   }
 
   /// The `index`th of a part of a block.
-  Tile(Stretch part, std::size_t index, Distance distance)
+  Tile(Stretch part, std::size_t index)
       : offset_((index * hn::Lanes(Bytes()) / 64 * group_size) + (index * hn::Lanes(Words()) % 16)),
-        byte_(CodePlace(static_cast<Number>(part.first + offset_), Wide).byte),
-        distance_(distance) {}
+        byte_(CodePlace(static_cast<Number>(part.first + offset_), Wide).byte) {}
 
   /// A byte for each code at the even positions, then for each at the odd.
   [[nodiscard]] HWY_INLINE std::array<ByteVector, 2> load(const std::uint8_t* row) const {
@@ -62,17 +61,12 @@ class Tile {
  private:
   // Hardware prefetchers cannot follow a hundred rows at once. The second-level cache can wait for
   // more lines than the first, which makes rows from memory half as fast again.
-  HWY_INLINE void prefetch(const std::uint8_t* codes) const {
-    if (distance_ == Distance::memory) {
-      __builtin_prefetch(codes + 128, 0, 2);
-    } else {
-      __builtin_prefetch(codes + 128);
-    }
+  static HWY_INLINE void prefetch(const std::uint8_t* codes) {
+    __builtin_prefetch(codes + 128, 0, From == Distance::memory ? 2 : 3);
   }
 
   std::size_t offset_;
   std::size_t byte_;
-  Distance distance_;
 };
 
 /// Bytes 0 and 2 of each word, then bytes 1 and 3.

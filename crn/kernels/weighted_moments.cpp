@@ -186,7 +186,7 @@ HWY_INLINE void sum_fixed_tile(const Pass& pass, const std::uint32_t* units, dou
   }
 }
 
-void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part, Distance distance,
+void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part,
                     Moments<double>& sums) {
   clear(sums, part.size());
   const double per_unit = 1 / unit;  // A power of two.
@@ -196,8 +196,8 @@ void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part, Dis
       return static_cast<std::uint32_t>(row.activation->weight * per_unit);
     });
     for (std::size_t index = 0; index < Tile<false>::count(part); ++index) {
-      sum_fixed_tile(pass, units.data(), unit, {part, index, distance}, 0, sums);
-      sum_fixed_tile(pass, units.data(), unit, {part, index, distance}, 1, sums);
+      sum_fixed_tile(pass, units.data(), unit, {part, index}, 0, sums);
+      sum_fixed_tile(pass, units.data(), unit, {part, index}, 1, sums);
     }
   }
 }
@@ -223,9 +223,9 @@ std::size_t longest_fixed_run(int levels, double heaviest_units) {
   return static_cast<std::size_t>(std::min(255.0, UINT32_MAX / (heaviest_units * levels * levels)));
 }
 
-void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part, Distance distance,
+void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part,
                     Moments<double>& sums) {
-  HWY_DYNAMIC_DISPATCH(sum_fixed_rows)(passes, unit, part, distance, sums);
+  HWY_DYNAMIC_DISPATCH(sum_fixed_rows)(passes, unit, part, sums);
 }
 
 void sum_weighted_rows(std::span<const Pass> passes, bool wide, Stretch part,
