@@ -1,6 +1,6 @@
 add_library(cairn_crn OBJECT
   arcs.cpp activation.cpp baselines.cpp codes.cpp listed_sums.cpp memory_net.cpp names.cpp
-  ranking.cpp relevance.cpp scale.cpp search.cpp stretches.cpp workers.cpp
+  ranking.cpp reach.cpp relevance.cpp scale.cpp search.cpp stretches.cpp workers.cpp
   kernels/decode.cpp kernels/finish.cpp kernels/moments.cpp kernels/select.cpp kernels/spread.cpp kernels/support.cpp
   kernels/weighted_moments.cpp)
 cairn_target(cairn_crn)

@@ -48,22 +48,20 @@ auto id_order(const Net& net, Side side) {
 void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
               std::vector<Scored>& best) {
   struct Scratch {
-    std::vector<Scored> tied;
-    std::vector<const std::uint64_t*> prefixes;
+    Buffer<Scored> tied;
+    Buffer<const std::uint64_t*> prefixes;
     Buffer<double> earliness;
     std::vector<Scored> earliest;
     std::vector<Keyed> keyed;
   };
   thread_local Scratch scratch;
-  auto& [tied, prefixes, earliness, earliest, keyed] = scratch;
+  // Taken out for the while, since each use of a thread_local is a call.
+Scratch local = std::move(scratch);
+auto& [tied, prefixes, earliness, earliest, keyed] = local;
   tied.resize(best.size());
   std::size_t ties = 0;
   std::size_t sure = 0;
-  for (const Scored entry : best) {
-    tied[ties] = best[sure] = entry;
-    ties += entry.score == last_score ? 1 : 0;
-    sure += entry.score == last_score ? 0 : 1;
-  }
+  for (const Scored& entry : best) (entry.score == last_score ? tied[ties++] : best[sure++]) = entry;
   best.resize(sure);
   const std::size_t wanted = k - sure;
 
@@ -85,8 +83,8 @@ void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
   std::ranges::nth_element(keyed, keyed.begin() + static_cast<std::ptrdiff_t>(wanted),
                            id_order(net, side));
   for (const Keyed& entry : std::span(keyed).first(wanted)) {
-    best.push_back({last_score, entry.number, entry.position});
-  }
+    best.push_back({last_score, entry.number, entry.position}); }
+scratch = std::move(local);
 }
 
 void sort_best_first(const Net& net, Side side, std::span<Scored> best) {

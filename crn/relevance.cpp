@@ -31,11 +31,11 @@ class Routes {
   }
 
   /// Calls visit(passes, page, its place in its block) for each page.
-  void for_each_page(Stretch blocks, std::size_t longest_run, const auto& visit) {
+  void for_each_page(Stretch blocks, std::size_t longest_run, Distance distance, const auto& visit) {
     for_each_piece(blocks, block_size, [&](Stretch block) {
       const std::span<const ActiveRow> rows = rows_[(block.first / block_size) - first_block_];
       passes_.clear();
-      prefetch_rows((block.first / block_size) - first_block_ + 1);
+      if (distance == Distance::memory) prefetch_rows((block.first / block_size) - first_block_ + 1);
       for_each_piece({0, std::max<std::size_t>(rows.size(), 1)}, rows_per_pass, [&](Stretch pass) {
         passes_.emplace_back(rows.subspan(pass.first).first(rows.empty() ? 0 : pass.size()),
                              longest_run);
@@ -83,8 +83,8 @@ void propagate_exactly(const Relevance& job, Routes& routes, Stretch stretch) {
   for_each_piece(stretch, ListedSums::window_for(routes.lists), [&](Stretch window) {
     listed.add(routes.lists, levels, window);
     routes.for_each_page(
-        window, longest_exact_run(levels), [&](auto& passes, auto page, auto part) {
-          if (job.distance == Distance::memory) job.tallies->prefetch(page);
+        window, longest_exact_run(levels), job.distance, [&](auto& passes, auto page, auto part) {
+          
           sum_rows(passes, levels, part, job.distance, listed.from(page.first), sums);
           listed.add_overflow(page, sums);
           finish_page(job, sums, page);
@@ -114,7 +114,7 @@ void propagate_weighted(const Relevance& job, Routes& routes, Stretch stretch) {
   const std::size_t run =
       unit > 0 ? longest_fixed_run(job.scale->levels(), heaviest()) : rows_per_pass;
   auto& sums = thread_scratch<Moments<double>>();
-  routes.for_each_page(stretch, run, [&](auto& passes, Stretch page, Stretch part) {
+  routes.for_each_page(stretch, run, job.distance, [&](auto& passes, Stretch page, Stretch part) {
     unit > 0 ? sum_fixed_rows(passes, unit, part, sums)
              : sum_weighted_rows(passes, has_wide_codes(*job.scale), part, sums);
     for (ActiveList& list : routes.lists) add_weighted(list, page, sums);

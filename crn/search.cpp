@@ -30,10 +30,9 @@ double level_of_zero(const Scale& scale) {
 }  // namespace
 
 void Search::start(const Net& net, const TargetCase& target) {
-  side_ = target.side;
-  similarities_.resize(padded(net.limit(target.side)));
-  common_.resize(similarities_.size());
-  common_counted_ = false;
+  scale_ = &net.scale();
+side_ = target.side;
+common_counted_ = false;
   weight_unit_ = 0;
   activate(net, target, activations_);
 }
@@ -70,15 +69,45 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
   return measure.idf;
 }
 
-void Search::modify_all(const Net& net, const Modifiers& modifiers) {
-  const bool needs_count = modifiers.shrink > 0 || modifiers.significance > 0;
-  modify(modifiers, needs_count ? common(net).data() : common_.data(), similarities_);
+void Search::lay_out(const Net& net, bool may_renumber) {
+  std::size_t arcs = 0;
+  for (const Activation& activation : activations_) arcs += activation.arcs->size();
+  renumbered_ = may_renumber && Reach::pays(arcs, net.limit(side_));
+  if (renumbered_) {
+    reach_.find(net, side_, activations_, tallies_);
+    field_ = {.size = padded(reach_.numbers().size())};
+  } else {
+    tallies_.load(net, side_);
+    field_ = Field::of(net, side_);
+  }
+  similarities_.resize(field_.size);
+  common_.resize(field_.size);
+}
+
+const double* Search::biases(const Net& net) {
+  if (formula_.similarity != Similarity::residual) return nullptr;
+  if (!renumbered_) return baselines_.of_items(net);
+  biases_.assign(field_.size, 0);
+  std::ranges::transform(reach_.numbers(), biases_.begin(),
+                         [&](Number item) { return baselines_.of_item(net, item); });
+  return biases_.data();
+}
+
+void Search::modify_all(const Modifiers& modifiers) {
+  if (modifiers.shrink > 0 || modifiers.significance > 0) count_common();
+  modify(modifiers, common_.data(), similarities_);
+}
+
+void Search::exclude_self(const TargetCase& target) {
+  if (const auto place = target.self ? place_of(*target.self) : std::nullopt) {
+    similarities_[*place] = excluded;
+  }
 }
 
 // Agreement is one weighted sum, damped by the size of the case that it reached.
 void Search::agree(const Net& net) {
   propagate_agreement(net, side_, activations_, spread_);
-  spread_.run(net, side_, sums_, [this](Stretch page) {
+  spread_.run(field_, sums_, [this](Stretch page) {
     damp(&sums_[page.first], tallies_.from(page.first).counts,
          {.factor = spread_.unit(), .by_size = true},
          std::span(&similarities_[page.first], page.size()));
@@ -88,52 +117,71 @@ void Search::agree(const Net& net) {
 void Search::run(const Net& net, const TargetCase& target, const Measure& measure) {
   start(net, target);
   const bool weighted = weigh(net, target, measure);
-  tallies_.load(net, side_);
+  lay_out(net, true);
   if (measure.similarity == Similarity::agreement) {
     agree(net);
-    modify_all(net, measure.modifiers);
+    modify_all(measure.modifiers);
   } else {
-    const bool has_biases = measure.similarity == Similarity::residual;
     const Relevance relevance{.activations = activations_,
-                              .scale = &net.scale(),
+                              .scale = scale_,
                               .weighted = weighted,
                               .weight_unit = weight_unit_,
-                              .distance = net.distance(),
+                              .distance = field_.distance,
                               .formula = formula_,
                               .modifiers = measure.modifiers,
                               .tallies = &tallies_,
-                              .biases = has_biases ? baselines_.of_items(net) : nullptr,
+                              .biases = biases(net),
                               .similarities = similarities_.data(),
                               .common = common_.data()};
     Effort effort;
     for (const Activation& activation : activations_) effort.add(*activation.arcs);
-    for_each_stretch(net, side_, effort, [&](Stretch stretch) { relevance.propagate(stretch); });
+    for_each_stretch(field_, effort, [&](Stretch stretch) { relevance.propagate(stretch); });
     common_counted_ = true;
   }
-  if (target.self) similarities_[*target.self] = excluded;
+  exclude_self(target);
 }
 
 void Search::adopt(const Net& net, const TargetCase& target, const Modifiers& modifiers,
                    const std::function<void(std::span<double>)>& compare) {
   start(net, target);
+  lay_out(net, false);
   compare(similarities_);
-  modify_all(net, modifiers);
-  if (target.self) similarities_[*target.self] = excluded;
+  modify_all(modifiers);
+  exclude_self(target);
+}
+
+void Search::list_similarities(const Net& net, Buffer<double>& all) const {
+  if (!renumbered_) return all.assign(similarities_.begin(), similarities_.end());
+  all.assign(padded(net.limit(side_)), excluded);
+  for (std::size_t place = 0; const Number number : reach_.numbers()) {
+    all[number] = similarities_[place++];
+  }
+}
+
+void Search::choose(const Net& net, std::size_t k, double floor, std::vector<Scored>& best) const {
+  choose_best(net, side_, std::span(similarities_), k, floor, best,
+              renumbered_ ? reach_.numbers() : std::span<const Number>());
 }
 
 // Agreement needs no count, so it is only made for those who ask.
-std::span<const std::int32_t> Search::common(const Net& net) {
-  if (std::exchange(common_counted_, true)) return common_;
+void Search::count_common() {
+  if (std::exchange(common_counted_, true)) return;
   std::array<float, Scale::max_levels + 1> ones{};
   std::fill(ones.begin() + 1, ones.end(), 1);
-  spread_.reset(net.scale(), activations_.size(), 1);
+  spread_.reset(*scale_, activations_.size(), 1);
   for (const Activation& activation : activations_) {
     spread_.add(*activation.arcs, spread_.unit(), ones.data());
   }
-  spread_.run(net, side_, sums_, [this](Stretch page) {
+  spread_.run(field_, sums_, [this](Stretch page) {
     std::copy_n(&sums_[page.first], page.size(), &common_[page.first]);
   });
-  return common_;
+}
+
+std::uint32_t Search::common(Number number) {
+  const auto place = place_of(number);
+  if (!place) return 0;
+  count_common();
+  return static_cast<std::uint32_t>(common_[*place]);
 }
 
 }  // namespace cairn::crn

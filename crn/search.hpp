@@ -3,6 +3,8 @@
 #include "crn/activation.hpp"
 #include "crn/baselines.hpp"
 #include "crn/kernels/finish.hpp"
+#include "crn/ranking.hpp"
+#include "crn/reach.hpp"
 
 #include <functional>
 
@@ -27,10 +29,17 @@ class Search {
   void adopt(const Net& net, const TargetCase& target, const Modifiers& modifiers,
              const std::function<void(std::span<double>)>& compare);
 
-  /// By number. The target itself, and cases that it never reached, are `excluded`.
-  [[nodiscard]] std::span<const double> similarities() const { return similarities_; }
-  /// By number, how many ratings each case has in common with the target.
-  [[nodiscard]] std::span<const std::int32_t> common(const Net& net);
+  /// The target itself, and cases that it never reached, are `excluded`.
+  [[nodiscard]] double similarity(Number number) const {
+    const auto place = place_of(number);
+    return place ? similarities_[*place] : excluded;
+  }
+  /// The same for every number.
+  void list_similarities(const Net& net, Buffer<double>& all) const;
+  /// The k most similar cases above `floor`, in no order.
+  void choose(const Net& net, std::size_t k, double floor, std::vector<Scored>& best) const;
+  /// How many ratings a case has in common with the target.
+  [[nodiscard]] std::uint32_t common(Number number);
   /// The last run's, with their weights and centres.
   [[nodiscard]] std::span<const Activation> activations() const { return activations_; }
   [[nodiscard]] const Formula& formula() const { return formula_; }
@@ -42,10 +51,19 @@ class Search {
   void start(const Net& net, const TargetCase& target);
   /// Returns whether any activation got a weight or a centre.
   bool weigh(const Net& net, const TargetCase& target, const Measure& measure);
+  /// Chooses between the whole side and only what the activations reach.
+  void lay_out(const Net& net, bool may_renumber);
+  [[nodiscard]] std::optional<Number> place_of(Number number) const {
+    return renumbered_ ? reach_.place_of(number) : number;
+  }
+  const double* biases(const Net& net);
   void agree(const Net& net);
+  void count_common();
   /// For similarities that were not modified as they were finished.
-  void modify_all(const Net& net, const Modifiers& modifiers);
+  void modify_all(const Modifiers& modifiers);
+  void exclude_self(const TargetCase& target);
 
+  const Scale* scale_ = nullptr;
   Side side_ = Side::users;
   std::vector<Activation> activations_;
   Formula formula_;
@@ -53,7 +71,12 @@ class Search {
   Baselines baselines_;
   Spread spread_;
   TallyPages tallies_;
-  Buffer<std::uint32_t> sums_;
+  Field field_;
+Reach reach_;
+bool renumbered_ = false;
+// By place, which is the number unless it was renumbered.
+Buffer<double> biases_;
+Buffer<std::uint32_t> sums_;
   Buffer<double> similarities_;
   Buffer<std::int32_t> common_;
   bool common_counted_ = false;

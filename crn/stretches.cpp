@@ -12,10 +12,10 @@ constexpr std::size_t least_shared_arcs = 100'000;
 
 }  // namespace
 
-void for_each_stretch(const Net& net, Side side, Effort effort,
+void for_each_stretch(const Field& field, Effort effort,
                       const std::function<void(Stretch)>& visit) {
-  const std::size_t numbers = padded(net.limit(side));
-  const Workers* const workers = net.workers();
+  const std::size_t numbers = field.size;
+  const Workers* const workers = field.workers;
   const bool shared = workers != nullptr && workers->threads() > 1 &&
                       (effort.rows * arcs_per_row) + effort.listed >= least_shared_arcs;
   if (!shared) return for_each_piece({0, numbers}, most_blocks * block_size, visit);

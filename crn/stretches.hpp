@@ -19,10 +19,21 @@ struct Effort {
   }
 };
 
-/// Cuts one side's padded numbers into stretches of whole blocks, and visits each. If the effort is
-/// great, it does so on all of the net's threads, so `visit` must not use the net.
-void for_each_stretch(const Net& net, Side side, Effort effort,
-                      const std::function<void(Stretch)>& visit);
+/// The numbers that arcs lead to, and how to work through them.
+struct Field {
+  /// One whole side.
+  static Field of(const Net& net, Side side) {
+    return {padded(net.limit(side)), net.workers(), net.distance()};
+  }
+
+  std::size_t size = 0;  ///< In whole groups.
+  const Workers* workers = nullptr;
+  Distance distance = Distance::cpu_cache;
+};
+
+/// Cuts a field into stretches of whole blocks, and visits each. If the effort is great, it does so
+/// on all of the field's threads, so `visit` must not use the net.
+void for_each_stretch(const Field& field, Effort effort, const std::function<void(Stretch)>& visit);
 
 /// Calls visit(piece) for each piece of `whole`, which starts at a multiple of `size`.
 void for_each_piece(Stretch whole, std::size_t size, const auto& visit) {
@@ -38,17 +49,16 @@ class TallyPages {
     pages_.resize(parts_of(net.limit(side), TallyPage::size));
     for (Number page = 0; page < pages_.size(); ++page) pages_[page] = &net.tally_page(side, page);
   }
+  void adopt(std::span<const TallyPage> pages) {
+    pages_.clear();
+    for (const TallyPage& page : pages) pages_.push_back(&page);
+  }
   /// From a number to the end of its page.
   [[nodiscard]] Tallies from(std::size_t number) const {
     return pages_[number / TallyPage::size]->from(number % TallyPage::size);
   }
 
-  void prefetch(Stretch page) const {
-    prefetch_far(from(page.first).counts, page.size() * sizeof(std::int32_t));
-    prefetch_far(from(page.first).sums, page.size() * sizeof(double));
-  }
-
- private:
+  private:
   std::vector<const TallyPage*> pages_;
 };
 

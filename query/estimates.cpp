@@ -116,11 +116,11 @@ std::optional<Estimate> Estimator::from_peers(const crn::TargetCase& partner, co
   const PeerSpec& spec = plan_->peers;
   if (!std::exchange(searched_, true)) work.compare(*net_, *plan_);
   const crn::ArcList& candidates = partner.arcs;
-  const double* const similarities = work.search.similarities().data();
+  
   crn::Buffer<double>& scores = work.candidate_scores;
   scores.resize(candidates.size());
   for (std::size_t i = 0; i < candidates.size(); ++i)
-    scores[i] = similarities[candidates.numbers[i]];
+    scores[i] = work.search.similarity(candidates.numbers[i]);
   crn::choose_best(*net_, spec.side, scores, spec.k, spec.floor, work.neighbors,
                    candidates.numbers);
   work.peers.resize(work.neighbors.size());

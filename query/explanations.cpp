@@ -1,6 +1,7 @@
 #include "query/explanations.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace cairn::query {
 namespace {
@@ -40,16 +41,14 @@ std::vector<double> terms_of(const crn::Net& net, Workspace& work, const Plan& p
   const Similarity similarity = plan.peers.measure.similarity;
   if (plan.latent || similarity == Similarity::jaccard) return terms;
   const auto [centre_x, centre_y] = centres(net, work, peer, common);
+  const Scale& scale = net.scale();
+  const std::size_t cases = net.totals().known[work.target.side];
   for (std::size_t i = 0; i < common.size(); ++i) {
     const crn::Activation& lit = *common[i].activation;
     if (similarity == Similarity::agreement) {
-      terms[i] =
-          lit.weight * crn::agreement(net.scale(), lit.x, common[i].y) *
-          crn::rarity(
-              net.totals().known[work.target.side],
-              static_cast<std::size_t>(net.tally(opposite(work.target.side), lit.number).count));
+      terms[i] = lit.weight * crn::agreement(scale, lit.x, common[i].y) * crn::rarity(cases, lit.arcs->size());
     } else if (similarity == Similarity::msd) {
-      terms[i] = 1 / (1 + std::pow(net.scale().step() * (lit.x - common[i].y), 2));
+      terms[i] = 1 / (1 + std::pow(scale.step() * (lit.x - common[i].y), 2));
     } else {
       terms[i] =
           lit.weight * (lit.x - lit.centre - centre_x) * (common[i].y - lit.centre - centre_y);
@@ -58,36 +57,55 @@ std::vector<double> terms_of(const crn::Net& net, Workspace& work, const Plan& p
   return terms;
 }
 
+// Remembered, since one peer stands behind many results.
+std::span<const Share> shares_of(const crn::Net& net, Workspace& work, const Plan& plan, Number peer) {
+  const auto [known, is_new] = work.shares.try_emplace(peer);
+  std::vector<Share>& shares = known->second;
+  if (!is_new) return shares;
+  const crn::Arcs& theirs = net.arcs(work.target.side, peer);
+  const auto activations = work.search.activations();
+  std::vector<Common> common(activations.size());
+  std::size_t count = 0;
+  for (const crn::Activation& activation : activations) {
+    common[count] = {&activation, theirs.level_of(activation.number)};
+    count += common[count].y != 0 ? 1U : 0U;
+  }
+  common.resize(count);
+  if (common.empty()) return shares;
+  const std::vector<double> terms = terms_of(net, work, plan, peer, common);
+  const double total = std::accumulate(terms.begin(), terms.end(), 0.0);
+  if (std::abs(total) < 1e-12) return shares;
+  shares.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    shares.push_back({static_cast<std::size_t>(common[i].activation - activations.data()), terms[i] / total});
+  }
+  return shares;
+}
+
 }  // namespace
 
-void add_common_ratings(const crn::Net& net, Workspace& work, const Plan& plan, Number peer,
-                        double amount, Contributions& reasons) {
-  const crn::Arcs& theirs = net.arcs(work.target.side, peer);
-  std::vector<Common> common;
-  for (const crn::Activation& activation : work.search.activations()) {
-    if (const Level y = theirs.level_of(activation.number); y != 0)
-      common.push_back({&activation, y});
+void add_common_ratings(const crn::Net& net, Workspace& work, const Plan& plan,
+                        const Contributions& peers, Contributions& reasons) {
+  if (peers.empty()) return;
+  const auto activations = work.search.activations();
+  std::vector<double> amounts(activations.size());
+  for (const Contribution& peer : peers) {
+    for (const auto& [activation, part] : shares_of(net, work, plan, peer.number)) {
+      amounts[activation] += peer.amount * part;
+    }
   }
-  if (common.empty()) return;
-  const std::vector<double> terms = terms_of(net, work, plan, peer, common);
-  double total = 0;
-  for (const double term : terms) total += term;
-  if (std::abs(total) < 1e-12) return;
-  for (std::size_t i = 0; i < common.size(); ++i) {
-    reasons.push_back(
-        {opposite(work.target.side), common[i].activation->number, amount * terms[i] / total});
+  for (std::size_t i = 0; i < amounts.size(); ++i) {
+    if (amounts[i] != 0) reasons.push_back({opposite(work.target.side), activations[i].number, amounts[i]});
   }
 }
 
 void add_reasons(const crn::Net& net, Workspace& work, const Plan& plan, const Contributions& parts,
                  double share, Contributions& reasons) {
+  Contributions unnamed;
   for (const auto& [side, number, amount] : parts) {
-    if (side == Side::items || plan.name_users) {
-      reasons.push_back({side, number, share * amount});
-    } else {
-      add_common_ratings(net, work, plan, number, share * amount, reasons);
-    }
+    (side == Side::items || plan.name_users ? reasons : unnamed).push_back({side, number, share * amount});
   }
+  add_common_ratings(net, work, plan, unnamed, reasons);
 }
 
 Explanation explanation(const crn::Net& net, Contributions reasons, double score) {

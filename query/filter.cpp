@@ -75,19 +75,22 @@ bool Filter::hides(Side side, Number number) const {
 
 template <class T>
 void Filter::choose(const crn::Net& net, Side side, std::span<T> scores, std::size_t count,
-                    double floor, std::vector<crn::Scored>& best) const {
+                    double floor, std::vector<crn::Scored>& best, std::span<const Number> among) const {
   if (lists_items_ && hidden_) keep_where(*hidden_, 0, scores);
   for (const SharedMarks& marks : required_) keep_where(*marks, 1, scores);
   for (const Number number : excluded_) scores[number] = static_cast<T>(crn::excluded);
+  std::vector<T> theirs(among.size());
+  std::ranges::transform(among, theirs.begin(), [&](Number number) { return scores[number]; });
+  if (!among.empty()) scores = theirs;
   if (predicate_ == nullptr) {
-    crn::choose_best(net, side, scores, count, floor, best);
+    crn::choose_best(net, side, scores, count, floor, best, among);
     return crn::sort_best_first(net, side, best);
   }
   // The predicate may be slow, so it sees the candidates best first, and no more than it must.
   best.clear();
   std::vector<crn::Scored> next;
   for (std::size_t seen = 0; best.size() < count; seen = next.size()) {
-    crn::choose_best(net, side, scores, std::max(count, 4 * seen), floor, next);
+    crn::choose_best(net, side, scores, std::max(count, 4 * seen), floor, next, among);
     if (next.size() == seen) return;
     crn::sort_best_first(net, side, next);
     for (const crn::Scored& entry : std::span(next).subspan(seen)) {
@@ -97,9 +100,9 @@ void Filter::choose(const crn::Net& net, Side side, std::span<T> scores, std::si
 }
 
 template void Filter::choose(const crn::Net&, Side, std::span<float>, std::size_t, double,
-                             std::vector<crn::Scored>&) const;
+                             std::vector<crn::Scored>&, std::span<const Number>) const;
 template void Filter::choose(const crn::Net&, Side, std::span<double>, std::size_t, double,
-                             std::vector<crn::Scored>&) const;
+                             std::vector<crn::Scored>&, std::span<const Number>) const;
 
 void Filter::conceal(Contributions& reasons) const {
   std::erase_if(reasons,

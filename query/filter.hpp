@@ -38,9 +38,10 @@ class Filter {
   [[nodiscard]] bool hides(crn::Side side, crn::Number number) const;
 
   /// The `count` best admitted ones above `floor`, best first. Overwrites the others' scores.
+  /// If there are any `among`, only those can be.
   template <class T>
   void choose(const crn::Net& net, crn::Side side, std::span<T> scores, std::size_t count,
-              double floor, std::vector<crn::Scored>& best) const;
+              double floor, std::vector<crn::Scored>& best, std::span<const crn::Number> among = {}) const;
 
   /// Drops hidden items, which leaves what they contributed to the remainder.
   void conceal(Contributions& reasons) const;

@@ -5,6 +5,8 @@
 #include "query/recency.hpp"
 #include "query/scorers.hpp"
 
+#include <utility>
+
 namespace cairn::query {
 namespace {
 
@@ -15,26 +17,14 @@ class GroupSupport final : public Scorer {
   using Scorer::Scorer;
 
   Scores score() override {
-    // Fixed point, so that the order of the sum cannot matter. No group outweighs the heaviest.
-    const double unit = plan.groups->heaviest() / (1U << 30U);
-    const crn::Preference preference(net.scale());
-    const crn::ArcList& rated = work.target.arcs;
-    work.sums.assign(crn::padded(net.limit(candidates())), 0);
-    std::uint32_t* const sums = work.sums.data();
-    for (std::size_t i = 0; i < rated.size(); ++i) {
-      const auto [owners, similarities] = plan.groups->of(rated.numbers[i]);
-      if (owners.empty()) continue;
-      crn::scatter(
-          owners, similarities.data(),
-          static_cast<float>(preference.of(rated.levels[i]) * work.target.weight(i) / unit), sums);
-    }
-    work.support.resize(work.sums.size());
-    work.tallies.load(net, candidates());
-    crn::for_each_piece({0, work.sums.size()}, crn::TallyPage::size, [&](crn::Stretch page) {
-      crn::damp(sums + page.first, work.tallies.from(page.first).counts, {.factor = unit},
-                std::span(&work.support[page.first], page.size()));
-    });
-    return std::span(work.support);
+    std::size_t memberships = 0;
+    for (const Number peer : work.target.arcs.numbers) memberships += plan.groups->of(peer).owners.size();
+    are_few_ = crn::Reach::pays(memberships, net.limit(candidates()));
+    return are_few_ ? score_few() : score_all();
+  }
+
+  [[nodiscard]] std::span<const Number> reached() const override {
+    return are_few_ ? work.few.reached : std::span<const Number>();
   }
 
   void explain(Number candidate, double /*score*/, Contributions& parts) override {
@@ -46,9 +36,62 @@ class GroupSupport final : public Scorer {
       if (found == owners.end() || *found != candidate) continue;
       parts.push_back({candidates(), rated.numbers[i],
                        similarities[static_cast<std::size_t>(found - owners.begin())] *
-                           preference.of(rated.levels[i]) * work.target.weight(i)});
+                           preference.of(rated.levels[i]) * work.target.weight(i)}); } }
+
+ private:
+  // Fixed point, so that the order of the sum cannot matter. No group outweighs the heaviest.
+  [[nodiscard]] double unit() const { return plan.groups->heaviest() / (1U << 30U); }
+
+  void add_support(std::uint32_t* sums) const {
+    const crn::Preference preference(net.scale());
+    const crn::ArcList& rated = work.target.arcs;
+    const double per_unit = 1 / unit();
+    for (std::size_t i = 0; i < rated.size(); ++i) {
+      const auto [owners, similarities] = plan.groups->of(rated.numbers[i]);
+      if (owners.empty()) continue;
+      const double worth = preference.of(rated.levels[i]) * work.target.weight(i);
+      crn::scatter(owners, similarities.data(), static_cast<float>(worth * per_unit), sums);
     }
   }
+
+  std::span<float> score_all() {
+    work.sums.assign(crn::padded(net.limit(candidates())), 0);
+    add_support(work.sums.data());
+    work.support.resize(work.sums.size());
+    work.tallies.load(net, candidates());
+    crn::for_each_piece({0, work.sums.size()}, crn::TallyPage::size, [&](crn::Stretch page) {
+      crn::damp(&work.sums[page.first], work.tallies.from(page.first).counts, {.factor = unit()},
+                std::span(&work.support[page.first], page.size()));
+    });
+    return work.support;
+  }
+
+  std::span<float> score_few() {
+    auto& [sums, scores, reached] = work.few;
+    constexpr auto excluded = static_cast<float>(crn::excluded);
+    for (const Number candidate : reached) scores[candidate] = excluded;
+    reached.clear();
+    const std::size_t size = crn::padded(net.limit(candidates()));
+    sums.resize(size, 0);
+    scores.resize(size, excluded);
+    work.tallies.load(net, candidates());
+    // Nothing may throw while a sum is not zero.
+    reached.reserve(size);
+
+    add_support(sums.data());
+    const auto factor = static_cast<float>(unit());
+    for (const Number peer : work.target.arcs.numbers) {
+      for (const Number owner : plan.groups->of(peer).owners) {
+        const std::uint32_t sum = std::exchange(sums[owner], 0);
+        if (sum == 0 || *work.tallies.from(owner).counts == 0) continue;
+        scores[owner] = static_cast<float>(sum) * factor;
+        reached.push_back(owner);
+      }
+    }
+    return scores;
+  }
+
+  bool are_few_ = false;
 };
 
 // With no stored groups, one search from each rated peer gives every candidate its exact k nearest.
@@ -89,7 +132,8 @@ class GroupEstimates final : public Scorer {
     const Lease searcher;
     searcher->target.load(net, candidates(), peer);
     searcher->compare(net, plan);
-    const auto similarities = searcher->search.similarities();
+    crn::Buffer<double>& similarities = searcher->scores;
+searcher->search.list_similarities(net, similarities);
     for (Number candidate = 0; candidate < hands_.size(); ++candidate) {
       if (similarities[candidate] <= plan.peers.floor) continue;
       hands_[candidate].push_back({similarities[candidate], peer, level});

@@ -41,9 +41,11 @@ class Listing {
     const std::size_t depth = filter_->depth(count);
     work_->best.clear();
     if (work_->target.arcs.size() > 0) {
+      const Scores scores = score();
+      const auto among = ingredients_.size() == 1 ? ingredients_.front().scorer->reached() : std::span<const Number>();
       std::visit(
-          [&](auto all) { filter_->choose(*net_, side_, all, depth, crn::excluded, work_->best); },
-          score());
+          [&](auto all) { filter_->choose(*net_, side_, all, depth, crn::excluded, work_->best, among); },
+          scores);
     }
     Lag lag;
     for (const Plan& plan : *plans_) lag = std::max(lag, plan.lag);

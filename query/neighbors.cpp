@@ -15,20 +15,19 @@ std::vector<Neighbor> neighbors(const crn::Net& net, Workspace& work, const Plan
     crn::sort_best_first(net, side, work.neighbors);
   } else {
     work.compare(net, plan);
-    const auto similarities = work.search.similarities();
-    work.scores.assign(similarities.begin(), similarities.end());
+    work.search.list_similarities(net, work.scores);
     filter.choose(net, side, std::span(work.scores), depth, plan.peers.floor, work.neighbors);
   }
   filter.skip_offset(work.neighbors);
-  const auto common = work.search.common(net);
+  
   std::vector<Neighbor> found;
   found.reserve(work.neighbors.size());
   for (const auto& [similarity, number, position] : work.neighbors) {
     found.push_back({std::string(net.name(side, number)), similarity,
-                     static_cast<std::uint32_t>(common[number]), plan.lag});
+                     work.search.common(number), plan.lag});
     if (!plan.explain) continue;
     Contributions reasons;
-    add_common_ratings(net, work, plan, number, similarity, reasons);
+    add_common_ratings(net, work, plan, {{side, number, similarity}}, reasons);
     filter.conceal(reasons);
     found.back().because = explanation(net, std::move(reasons), similarity);
   }

@@ -21,7 +21,7 @@ void weigh_peers(const crn::Net& net, Workspace& work, const Plan& plan) {
   // The less overlap, the more peers are needed, and the less their order means.
   const double overlap = overlap_of(net, work);
   const auto more = static_cast<std::size_t>(plan.widens ? 700 / (1 + (overlap * overlap)) : 0);
-  crn::choose_best(net, work.target.side, work.search.similarities(), plan.peers.k + more,
+  work.search.choose(net, plan.peers.k + more,
                    plan.peers.floor, work.neighbors);
   double best = 0;
   work.numbers.clear();
@@ -86,7 +86,7 @@ class PeerSupport final : public Scorer {
     work.support.resize(crn::padded(net.limit(candidates())));
     work.tallies.load(net, candidates());
     formula_ = formula();
-    work.spread.run(net, candidates(), work.sums, [this](crn::Stretch page) {
+    work.spread.run(crn::Field::of(net, candidates()), work.sums, [this](crn::Stretch page) {
       crn::score_support(&work.sums[page.first], work.tallies.from(page.first), formula_,
                          {&work.support[page.first], page.size()});
     });

@@ -24,6 +24,8 @@ class Scorer {
   /// After score(): what makes up one candidate's.
   virtual void explain(Number candidate, double score, Contributions& parts) = 0;
 
+  /// After score(): if not empty, every candidate that is not `excluded`.
+  [[nodiscard]] virtual std::span<const Number> reached() const { return {}; }
   /// After score(): whether any peer stands behind a candidate's.
   [[nodiscard]] virtual bool has_peers(Number /*candidate*/) const { return true; }
 

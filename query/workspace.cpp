@@ -40,7 +40,8 @@ std::map<std::string_view, Level> profile_levels(const Scale& scale, const Profi
 }
 
 void Workspace::compare(const crn::Net& net, const Plan& plan) {
-  weigh_by_age(net, plan, target);
+  shares.clear();
+weigh_by_age(net, plan, target);
   if (!plan.latent) return search.run(net, target, plan.peers.measure);
   search.adopt(net, target, plan.peers.measure.modifiers,
                [&](std::span<double> cosines) { plan.model->compare(net, target, cosines); });
@@ -48,7 +49,7 @@ void Workspace::compare(const crn::Net& net, const Plan& plan) {
 
 void Workspace::find_neighbors(const crn::Net& net, const Plan& plan, std::size_t count) {
   compare(net, plan);
-  crn::choose_best(net, target.side, search.similarities(), count, plan.peers.floor, neighbors);
+  search.choose(net, count, plan.peers.floor, neighbors);
 }
 
 void present(const crn::Net& net, Side side, std::optional<Number> number,

@@ -17,6 +17,19 @@ struct Peer {
   Level level;
 };
 
+/// The part of a peer's similarity that is due to one of the search's activations.
+struct Share {
+  std::size_t activation;
+  double part;
+};
+
+/// Scores of which all but a few are `excluded`.
+struct FewScores {
+  crn::Buffer<std::uint32_t> sums;  ///< Zero between queries.
+  crn::Buffer<float> scores;
+  std::vector<Number> reached;
+};
+
 /// The memory that one query works in, and what it can leave for the next.
 struct Workspace {
   crn::TargetCase target;
@@ -30,6 +43,7 @@ struct Workspace {
   crn::ArcList listed;
   crn::Buffer<std::uint32_t> sums;
   crn::Buffer<float> support;
+FewScores few;
   crn::Buffer<double> weights;
   crn::Buffer<double> scores;
   crn::Buffer<double> blended;
@@ -39,6 +53,8 @@ struct Workspace {
   std::vector<crn::Scored> best;
   std::vector<Number> numbers;
   std::vector<const crn::Arcs*> cases;
+/// By peer, for those that the last search has had to explain.
+std::map<Number, std::vector<Share>> shares;
 
   /// Fills `search` with the target's similarities.
   void compare(const crn::Net& net, const Plan& plan);

@@ -163,12 +163,11 @@ void Spread::add(const Arcs& arcs, double weight, const float* by_level) {
   arcs.prefetch();
 }
 
-void Spread::run(const Net& net, Side side, Buffer<std::uint32_t>& sums,
+void Spread::run(const Field& field, Buffer<std::uint32_t>& sums,
                  const std::function<void(Stretch)>& finish) const {
-  sums.resize(padded(net.limit(side)));
-  const Distance distance = net.distance();
-  for_each_stretch(net, side, effort_,
-                   [&](Stretch stretch) { run(stretch, distance, sums.data(), finish); });
+  sums.resize(field.size);
+  for_each_stretch(field, effort_,
+                   [&](Stretch stretch) { run(stretch, field.distance, sums.data(), finish); });
 }
 
 void Spread::run(Stretch stretch, Distance distance, std::uint32_t* sums,

@@ -14,9 +14,9 @@ class Spread {
   void reset(const Scale& scale, std::size_t sources, double largest);
   /// Each arc at level y will carry weight × by_level[y]. `by_level` has table_size() entries.
   void add(const Arcs& arcs, double weight, const float* by_level);
-  /// Sets `sums[n]` to what the arcs carry to each number n of a side, in units, and calls `finish`
+  /// Sets `sums[n]` to what the arcs carry to each number n of a field, in units, and calls `finish`
   /// on each page as soon as it is summed, perhaps on several threads.
-  void run(const Net& net, Side side, Buffer<std::uint32_t>& sums,
+  void run(const Field& field, Buffer<std::uint32_t>& sums,
            const std::function<void(Stretch page)>& finish) const;
 
   /// Levels and the absent 0, rounded up to whole shuffles.

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 #include <random>
+#include <set>
 #include <utility>
 
 #include "tests/support/reference/formulas.hpp"
@@ -34,7 +35,8 @@ struct RandomNet {
   static constexpr Number users = block_size + 300;
   static constexpr Number items = 400;
 
-  explicit RandomNet(const Scale& scale) : cases(random_cases(scale)), net(scale, names(), cases) {}
+  explicit RandomNet(const Scale& scale) : RandomNet(scale, random_cases(scale), items) {}
+RandomNet(const Scale& scale, std::vector<ArcList> given, Number item_count) : cases(std::move(given)), net(scale, names(cases.size(), item_count), cases) {}
 
   static std::vector<ArcList> random_cases(const Scale& scale) {
     std::mt19937 dice(static_cast<unsigned>(scale.levels()));
@@ -52,10 +54,7 @@ struct RandomNet {
     return cases;
   }
 
-  static PerSide<std::vector<std::string>> names() {
-    PerSide<std::vector<std::string>> names;
-    for (Number user = 0; user < users; ++user) names.users.push_back(std::to_string(user));
-    for (Number item = 0; item < items; ++item) names.items.push_back(std::to_string(item));
+  static PerSide<std::vector<std::string>> names(std::size_t user_count, Number item_count) { PerSide<std::vector<std::string>> names; for (Number user = 0; user < user_count; ++user) names.users.push_back(std::to_string(user)); for (Number item = 0; item < item_count; ++item) names.items.push_back(std::to_string(item));
     return names;
   }
 
@@ -66,7 +65,7 @@ struct RandomNet {
 test::reference::Matrix matrix_of(const RandomNet& random) {
   const Scale& scale = random.net.scale();
   std::vector<Rating> ratings;
-  for (Number user = 0; user < RandomNet::users; ++user) {
+  for (Number user = 0; user < random.cases.size(); ++user) {
     const ArcList& arcs = random.cases[user];
     for (std::size_t i = 0; i < arcs.size(); ++i) {
       ratings.push_back(
@@ -102,10 +101,10 @@ void compare_search(const Net& net, const test::reference::Matrix& matrix, Side 
     search.run(net, target, measure);
     int wrong = 0;
     for (Number other = 0; other < similarities.size(); ++other) {
-      const double found = search.similarities()[other];
+      const double found = search.similarity(other);
       const bool close = found == similarities[other] ||
                          std::abs(found - similarities[other]) <= (rough ? 1e-3 : tolerance);
-      wrong += close && (other == self || std::cmp_equal(search.common(net)[other], common[other]))
+      wrong += close && (other == self || search.common(other) == common[other])
                    ? 0
                    : 1;
     }
@@ -163,6 +162,107 @@ TEST_CASE("every instruction set finds what the reference finds") {
   }
 }
 
+std::vector<ArcList> thin_cases(Number users, Number items, Number most, const Scale& scale) {
+  std::mt19937 dice(3);
+  std::vector<ArcList> cases(users);
+  for (ArcList& arcs : cases) {
+    std::set<Number> rated;
+    // The product of two draws favours the low numbers.
+    for (auto draws = 1 + (dice() % most); draws-- > 0;) {
+      rated.insert(static_cast<Number>((dice() % items) * (dice() % items) / items));
+    }
+    for (const Number item : rated) {
+      arcs.push_back(item, static_cast<Level>(1 + (dice() % static_cast<unsigned>(scale.levels()))));
+    }
+  }
+  return cases;
+}
+
+TEST_CASE("a search that reaches few cases finds what the reference finds") {
+  using enum Similarity;
+  for (const char* text : {"1:5", "-10:10:0.5"}) {
+    const Scale scale = Scale::parse(text);
+    const RandomNet thin(scale, thin_cases(9000, 3000, 8, scale), 3000);
+    const auto matrix = matrix_of(thin);
+    const auto check = [&](Side side, Number self, const Measure& measure) {
+      TargetCase target;
+      target.load(thin.net, side, self);
+      std::size_t arcs = 0;
+      for (const Number number : target.arcs.numbers) arcs += thin.net.arcs(opposite(side), number).size();
+      REQUIRE((arcs > 10 && Reach::pays(arcs, thin.net.limit(side))));
+      check_search(thin.net, side == Side::users ? matrix : matrix.transposed(), side, self, measure);
+    };
+    check(Side::users, 7, {agreement, {.shrink = 2}});
+    check(Side::users, 8000, {pearson});
+    check(Side::users, 5, {.similarity = cosine, .idf = true});
+    check(Side::items, 500, {residual});
+    check(Side::items, 600, {cosine_full, {.shrink = 10}});
+  }
+}
+
+TEST_CASE("listed arcs may outgrow their packed sums") {
+  constexpr Number items = 1000;
+  std::vector<ArcList> cases(3);
+  for (Number item = 0; item < items; ++item) {
+    for (Number user = 0; user < cases.size(); ++user) {
+      cases[user].push_back(item, item % (50 + user) == 0 ? 1 : 15);
+    }
+  }
+  const RandomNet long_profiles(Scale::interval(0, 14), cases, items);
+  check_search(long_profiles.net, matrix_of(long_profiles), Side::users, 0, {Similarity::pearson});
+}
+
+// The same net, with threads, and taken for one too large for the CPU's cache.
+class SharedNet final : public Net {
+ public:
+  explicit SharedNet(const Net& net) : net_(&net), totals_(net.totals()) {
+    totals_.ratings *= 1024;
+    totals_.level_sum *= 1024;
+  }
+
+  [[nodiscard]] const Workers* workers() const override { return &workers_; }
+  [[nodiscard]] const Totals& totals() const override { return totals_; }
+  [[nodiscard]] const Scale& scale() const override { return net_->scale(); }
+  [[nodiscard]] std::uint64_t serial() const override { return net_->serial(); }
+  [[nodiscard]] std::unique_ptr<Net> fork() const override { return net_->fork(); }
+  [[nodiscard]] std::optional<Number> find(Side side, std::string_view id) const override { return net_->find(side, id); }
+  [[nodiscard]] const Arcs& arcs(Side side, Number number) const override { return net_->arcs(side, number); }
+  [[nodiscard]] std::vector<Time> times(Number user) const override { return net_->times(user); }
+  [[nodiscard]] const TallyPage& tally_page(Side side, Number page) const override { return net_->tally_page(side, page); }
+  [[nodiscard]] const NamePage& name_page(Side side, Number page) const override { return net_->name_page(side, page); }
+
+ private:
+  const Net* net_;
+  Totals totals_;
+  Workers workers_{3};
+};
+
+TEST_CASE("threads that share a large search find exactly what one finds") {
+  constexpr Number items = 500;
+  const Scale scale = Scale::interval(1, 5);
+  auto cases = thin_cases((9 * block_size) + 77, items, 40, scale);
+  cases.front().resize(0);
+  for (Number item = 0; item < items; ++item) cases.front().push_back(item, static_cast<Level>(1 + (item % 5)));
+  const RandomNet large(scale, cases, items);
+  compare_search(large.net, matrix_of(large), Side::users, 0, {Similarity::pearson}, 0, 1e-8);
+
+  const SharedNet shared(large.net);
+  REQUIRE(shared.distance() == Distance::memory);
+  const auto similarities = [](const Net& net, const Measure& measure) {
+    TargetCase target;
+    target.load(net, Side::users, 0);
+    Search search;
+    search.run(net, target, measure);
+    Buffer<double> all;
+    search.list_similarities(net, all);
+    return all;
+  };
+  for (const Measure& measure : {Measure{Similarity::agreement, {.shrink = 5}}, Measure{Similarity::pearson},
+                                 Measure{.similarity = Similarity::cosine, .idf = true}}) {
+    on_every_target([&] { CHECK((similarities(shared, measure) == similarities(large.net, measure))); });
+  }
+}
+
 TEST_CASE("sums do not overflow for a user with 100,000 top ratings") {
   constexpr Number items = 100'000;
   PerSide<std::vector<std::string>> names{{"a", "b"}, {}};
@@ -176,11 +276,11 @@ TEST_CASE("sums do not overflow for a user with 100,000 top ratings") {
   target.load(net, Side::users, 0);
   Search search;
   search.run(net, target, {Similarity::cosine});
-  CHECK(search.similarities()[1] == 1);
+  CHECK(search.similarity(1) == 1);
   search.run(net, target, {Similarity::agreement});
-  CHECK(search.similarities()[1] ==
+  CHECK(search.similarity(1) ==
         doctest::Approx(items * std::sqrt(std::log(2)) / std::pow(items + 2, 0.625)).epsilon(1e-3));
-  CHECK(search.common(net)[1] == items);
+  CHECK(search.common(1) == items);
 }
 
 TEST_CASE("selection keeps the best scores and all that tie with the last") {
