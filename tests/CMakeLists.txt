@@ -63,6 +63,7 @@ add_test(NAME package/fetched COMMAND ${check_package} fetched CONFIGURATIONS sl
 if(CAIRN_BENCH)
   add_test(NAME tools/bench COMMAND cairn_bench
     --users 600 --items 300 --ratings 20000 --queries 50 --benchmark_min_time=0.001)
+  set_tests_properties(tools/bench PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")
   # It ends by verifying the store, and its count of ratings.
   add_test(NAME tools/bench/soak COMMAND cairn_soak
     ${PROJECT_SOURCE_DIR}/tools/demo/films.csv --seconds 1 --intervals 2 --rate 2000)

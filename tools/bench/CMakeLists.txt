@@ -10,5 +10,5 @@ add_executable(cairn_bench ${bench_sources})
 cairn_target(cairn_bench)
 set_target_properties(cairn_bench PROPERTIES OUTPUT_NAME cairn-bench)
 target_link_libraries(cairn_bench PRIVATE
-  cairn::cairn absl::flat_hash_map benchmark::benchmark CLI11::CLI11 fmt::fmt
+  cairn::cairn absl::flat_hash_map benchmark::benchmark CLI11::CLI11 fmt::fmt hwy::hwy
   RocksDB::rocksdb-shared Threads::Threads)

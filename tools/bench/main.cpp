@@ -5,7 +5,9 @@
 #include <exception>
 #include <iostream>
 #include <string>
+#include <thread>
 
+#include "tools/bench/machine.hpp"
 #include "tools/bench/workload.hpp"
 
 namespace cairn::bench {
@@ -14,6 +16,11 @@ namespace {
 void add_options(CLI::App& app, Settings& settings) {
   auto* file = app.add_option("file", settings.file, "A rating file; without one, generate ratings")
                    ->check(CLI::ExistingFile);
+  auto* store =
+      app.add_option("--store", settings.store,
+                     "A store that nothing is writing, in place of a file. It is only read")
+          ->check(CLI::ExistingDirectory)
+          ->excludes(file);
   app.add_option_function<std::string>(
       "--scale", [&](const std::string& text) { settings.scale = Scale::parse(text); },
       "The file's scale, if it cannot be inferred");
@@ -22,11 +29,17 @@ void add_options(CLI::App& app, Settings& settings) {
         ->check(CLI::Range(1, 2'000'000'000).description(""))
         ->capture_default_str();
   };
-  add_count("--users", settings.shape.users, "Users to generate")->excludes(file);
-  add_count("--items", settings.shape.items, "Items to generate")->excludes(file);
-  add_count("--ratings", settings.shape.ratings, "Ratings to generate, roughly")->excludes(file);
+  add_count("--users", settings.shape.users, "Users to generate")->excludes(file, store);
+  add_count("--items", settings.shape.items, "Items to generate")->excludes(file, store);
+  add_count("--ratings", settings.shape.ratings, "Ratings to generate, roughly")
+      ->excludes(file, store);
   add_count("--queries", settings.queries, "Users to ask about");
-  app.add_option("--threads", settings.threads, "For imports and batches; by default every core");
+  app.add_option("--user", settings.user, "Ask about this user only");
+  app.add_option("--threads", settings.threads,
+                 "Cairn's, for all its work; by default every core. Rivals use one");
+  add_count("--cache-mb", settings.cache_mb, "Budget for cached nodes");
+  app.add_option_function<std::string>("--simd", use_simd,
+                                       "Run the kernels on avx512, avx2, sse4 or the like");
   app.footer(
       "Google Benchmark's flags also work, such as --benchmark_list_tests,\n"
       "--benchmark_filter=neighbors, --benchmark_repetitions=5 and --benchmark_out=FILE.");
@@ -47,11 +60,15 @@ int run(int argc, char** argv) {
 
   const Dataset data(settings);
   const Stats stats = data.store().stats();
-  benchmark::AddCustomContext(
-      "data", fmt::format("{}: {} ratings, {} users, {} items",
-                          settings.file.empty() ? "generated" : settings.file.string(),
-                          stats.ratings, stats.users, stats.items));
-  return run_workloads(data) > 0 ? 0 : 2;
+  const auto& source = settings.store.empty() ? settings.file : settings.store;
+  fmt::print("{}: {} ratings, {} users, {} items; simd {}, threads {}, cache {} MB\n",
+             source.empty() ? "generated" : source.string(), stats.ratings, stats.users,
+             stats.items, simd_in_use(),
+             settings.threads == 0 ? std::thread::hardware_concurrency() : settings.threads,
+             settings.cache_mb);
+  if (run_workloads(data) == 0) return 2;
+  fmt::print("Peak memory, with any import and rivals: {:.0f} MB\n", peak_memory_mb());
+  return 0;
 }
 
 }  // namespace

@@ -10,8 +10,10 @@ void RatioReporter::ReportRuns(const std::vector<Run>& runs) {
   ConsoleReporter::ReportRuns(runs);
   for (const Run& run : runs) {
     if (run.run_type == Run::RT_Aggregate && run.aggregate_name != "median") continue;
+    if (run.iterations == 0) continue;
     const std::string& name = run.run_name.function_name;
-    const Times times{run.GetAdjustedRealTime(), run.GetAdjustedCPUTime()};
+    Times times{run.GetAdjustedRealTime(), run.GetAdjustedCPUTime()};
+    if (run.counters.contains(ratio_counter)) times.over_cairn = run.counters.at(ratio_counter);
     if (times_.insert_or_assign(name, times).second) names_.push_back(name);
   }
 }
@@ -24,6 +26,11 @@ void RatioReporter::Finalize() {
       GetOutputStream() << fmt::format("{:<36}{:6.2f} times the CPU time of {}\n", name,
                                        times_.at(name).cpu / times_.at(base->second).cpu,
                                        base->second);
+      continue;
+    }
+    if (const auto ratio = times_.at(name).over_cairn) {
+      GetOutputStream() << fmt::format("{:<36}{:6.1f} times Cairn's time, in turns\n", name,
+                                       *ratio);
       continue;
     }
     const auto cairn = times_.find(name.substr(0, name.rfind('/')) + "/cairn");

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,9 +11,12 @@
 namespace cairn::bench {
 
 /// The usual table, then each rival's time over Cairn's, and each variant's over its base's. With
-/// repetitions it compares medians.
+/// repetitions it compares medians. A rival that took turns with Cairn reports its own ratio.
 class RatioReporter : public benchmark::ConsoleReporter {
  public:
+  /// The counter for that.
+  static constexpr const char* ratio_counter = "over_cairn";
+
   /// By the variant's name.
   using Bases = std::map<std::string, std::string>;
 
@@ -23,7 +27,8 @@ class RatioReporter : public benchmark::ConsoleReporter {
 
  private:
   struct Times {
-    double elapsed, cpu;
+    double elapsed = 0, cpu = 0;
+    std::optional<double> over_cairn = {};
   };
 
   Bases bases_;

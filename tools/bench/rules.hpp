@@ -12,6 +12,11 @@ struct NamedRule {
   Rule rule;
 };
 
+/// The complete search that the rivals also make.
+inline ListOptions pearson_search() {
+  return {.count = 40, .rule = {.similarity = Similarity::pearson}};
+}
+
 inline std::vector<NamedRule> peer_group_rules() {
   return {{"item_peers_20", {.method = Method::item, .k = 20}},
           {"item_peers_100", {.method = Method::item, .k = 100}}};

@@ -29,6 +29,11 @@ Table Table::of(const Store& store) {
   return table;
 }
 
+std::uint32_t Table::number_of(const std::string& user) const {
+  return static_cast<std::uint32_t>(std::ranges::lower_bound(cases, user, {}, &Case::id) -
+                                    cases.begin());
+}
+
 Bulk Table::bulk() const {
   Bulk bulk(scale);
   for (const Case& row : cases) {

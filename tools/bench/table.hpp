@@ -19,6 +19,8 @@ struct Table {
 
   static Table of(const Store& store);
   [[nodiscard]] Bulk bulk() const;
+  /// The position in `cases` of a user who is there.
+  [[nodiscard]] std::uint32_t number_of(const std::string& user) const;
 
   Scale scale;
   std::vector<std::string> item_ids = {};

@@ -18,6 +18,16 @@ RatioReporter::Bases& bases() {
   return added;
 }
 
+/// Not every rule suits every store: a unary one has no latent model, for one.
+void run_or_skip(benchmark::State& state, const Workload& run, const Dataset& data) {
+  try {
+    run(state, data);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::invalid_input) throw;
+    state.SkipWithError(error.what());
+  }
+}
+
 }  // namespace
 
 bool add_variant(std::string name, std::string base, Workload run) {
@@ -34,7 +44,7 @@ std::size_t run_workloads(const Dataset& data) {
   // Taken out of static storage, so that any store they hold is closed before the program exits.
   const auto owned = std::exchange(workloads(), {});
   for (const auto& [name, run] : owned) {
-    benchmark::RegisterBenchmark(name.c_str(), std::cref(run), std::cref(data))
+    benchmark::RegisterBenchmark(name.c_str(), run_or_skip, std::cref(run), std::cref(data))
         ->UseRealTime()
         ->Unit(benchmark::kMicrosecond);
   }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "tools/bench/dataset.hpp"
+#include "tools/bench/timings.hpp"
 
 namespace cairn::bench {
 
@@ -26,6 +27,14 @@ void keep(Answer answer) {
   benchmark::DoNotOptimize(answer);
 }
 
+/// Leaves `work` out of the reported mean.
+template <class Work>
+void untimed(benchmark::State& state, Work work) {
+  state.PauseTiming();
+  work();
+  state.ResumeTiming();
+}
+
 /// Reports the time per query of a pass that makes `queries` of them, after one pass to warm up.
 template <class Pass>
 void time_passes(benchmark::State& state, std::size_t queries, Pass pass) {
@@ -33,12 +42,15 @@ void time_passes(benchmark::State& state, std::size_t queries, Pass pass) {
   while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(queries))) pass();
 }
 
-/// Reports the mean time of `ask`, giving every query the same weight.
+/// Reports the mean, median and p99 of `ask`, giving every query the same weight.
 template <class Queries, class Ask>
 void time_each(benchmark::State& state, const Queries& queries, Ask ask) {
-  time_passes(state, queries.size(), [&] {
-    for (const auto& query : queries) keep(ask(query));
-  });
+  for (const auto& query : queries) keep(ask(query));
+  Timings timings;
+  while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(queries.size()))) {
+    for (const auto& query : queries) timings.time([&] { keep(ask(query)); });
+  }
+  timings.report(state);
 }
 
 }  // namespace cairn::bench

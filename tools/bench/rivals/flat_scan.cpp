@@ -48,6 +48,11 @@ double FlatScan::estimate(std::uint32_t target, std::uint32_t item,
   return scale_.low() + (scale_.step() * (level - 1));
 }
 
+std::size_t FlatScan::affordable(std::size_t wanted) const {
+  constexpr std::size_t ratings_per_pass = 400'000'000;
+  return std::clamp<std::size_t>(ratings_per_pass / items_.size(), 1, wanted);
+}
+
 std::uint8_t FlatScan::level_of(std::uint32_t user, std::uint32_t item) const {
   const auto rated = std::span(items_).subspan(starts_[user], starts_[user + 1] - starts_[user]);
   const auto place = std::ranges::lower_bound(rated, item);

@@ -21,6 +21,8 @@ class FlatScan {
   /// The mean-centred estimate from peers who rated the item, in the scale's values.
   [[nodiscard]] double estimate(std::uint32_t target, std::uint32_t item,
                                 const std::vector<Match>& peers) const;
+  /// How many of the `wanted` scans make a short pass. Each costs about the same, whoever asks.
+  [[nodiscard]] std::size_t affordable(std::size_t wanted) const;
 
  private:
   /// 0 if the user has not rated the item.

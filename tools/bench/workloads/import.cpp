@@ -6,7 +6,11 @@ namespace cairn::bench {
 namespace {
 
 void time_import(benchmark::State& state, const Dataset& data) {
-  const std::string& user = data.table().cases[data.targets().front()].id;
+  if (data.settings().file.empty()) {
+    state.SkipWithError("an import needs a file, not --store");
+    return;
+  }
+  const std::string& user = data.questions().users.front();
   while (state.KeepRunning()) {
     {
       const test::TempFolder folder;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 #include <random>
+#include <span>
 #include <stdexcept>
 
 #include "tools/bench/rivals/flat_scan.hpp"
@@ -28,7 +29,8 @@ class Sample {
   Sample(const Dataset& data, std::size_t tenths)
       : tenths_(tenths),
         table_{data.table().scale, data.table().item_ids},
-        store_(Store::open(folder_.path(), {.scale = table_.scale})) {
+        store_(Store::open(folder_.path(), data.settings().open_options(OpenMode::create_if_missing,
+                                                                        table_.scale))) {
     std::mt19937 random(1);
     for (std::size_t user = 0; user < data.table().cases.size(); ++user) {
       if (user % 10 >= tenths) continue;
@@ -85,8 +87,9 @@ void check_agreement(const Sample& sample, FlatScan& flat, Withheld pair) {
 
 void time_flat(benchmark::State& state, const Sample& sample) {
   FlatScan flat(sample.table());
-  for (const Withheld pair : sample.withheld()) check_agreement(sample, flat, pair);
-  time_each(state, sample.withheld(), [&](Withheld pair) {
+  const auto pairs = std::span(sample.withheld()).first(flat.affordable(sample.withheld().size()));
+  for (const Withheld pair : pairs) check_agreement(sample, flat, pair);
+  time_each(state, pairs, [&](Withheld pair) {
     return flat.estimate(pair.user, pair.item, flat.neighbors(pair.user, k, pair.item));
   });
 }

@@ -1,7 +1,7 @@
 // Rating estimates by each rule. Times are for one estimate.
 
 #include <algorithm>
-#include <random>
+#include <span>
 
 #include "tools/bench/rules.hpp"
 #include "tools/bench/workload.hpp"
@@ -9,30 +9,11 @@
 namespace cairn::bench {
 namespace {
 
-/// Like a held-out fifth: a pair for every four ratings of a target, with items drawn as often as
-/// they are rated.
-std::vector<Pair> pairs_of(const Dataset& data) {
-  const Table& table = data.table();
-  std::vector<std::size_t> sizes(table.cases.size());
-  std::ranges::transform(table.cases, sizes.begin(), [](auto& row) { return row.items.size(); });
-  std::discrete_distribution<std::size_t> donors(sizes.begin(), sizes.end());
-
-  std::mt19937 random(1);
-  std::vector<Pair> pairs;
-  for (const std::uint32_t target : data.targets()) {
-    for (std::size_t drawn = 0; drawn < sizes[target]; drawn += 4) {
-      const auto& items = table.cases[donors(random)].items;
-      pairs.push_back({table.cases[target].id, table.item_ids[items[random() % items.size()]]});
-    }
-  }
-  std::ranges::shuffle(pairs, random);
-  return pairs;
-}
-
 Workload one_by(Rule rule, Offline offline = Offline::none) {
   return [=](benchmark::State& state, const Dataset& data) {
-    std::vector<Pair> pairs = pairs_of(data);
-    pairs.resize(data.targets().size());
+    const Questions& asked = data.questions();
+    const auto pairs =
+        std::span(asked.pairs).first(std::min(asked.pairs.size(), asked.users.size()));
     const Store& store = data.store_for(rule, offline);
     time_each(state, pairs,
               [&](const Pair& pair) { return store.predict(pair.user, pair.item, rule); });
@@ -41,7 +22,7 @@ Workload one_by(Rule rule, Offline offline = Offline::none) {
 
 Workload batch_by(Rule rule) {
   return [rule](benchmark::State& state, const Dataset& data) {
-    const std::vector<Pair> pairs = pairs_of(data);
+    const std::vector<Pair>& pairs = data.questions().pairs;
     time_passes(state, pairs.size(), [&] { keep(data.store().predict(pairs, rule)); });
   };
 }

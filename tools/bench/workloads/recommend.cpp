@@ -9,9 +9,8 @@ namespace {
 Workload one_by(Rule rule, Offline offline = Offline::none) {
   return [=](benchmark::State& state, const Dataset& data) {
     const Store& store = data.store_for(rule, offline);
-    time_each(state, data.targets(), [&](std::uint32_t target) {
-      return store.recommend(data.table().cases[target].id, {.rule = rule});
-    });
+    time_each(state, data.questions().users,
+              [&](const std::string& user) { return store.recommend(user, {.rule = rule}); });
   };
 }
 
@@ -20,6 +19,8 @@ void time_all(benchmark::State& state, const Dataset& data) {
   while (state.KeepRunning()) {
     data.store().recommend_all({}, [](std::string_view, const std::vector<Pick>&) {});
   }
+  state.counters["users"] = {static_cast<double>(data.store().stats().users),
+                             benchmark::Counter::kIsIterationInvariantRate};
 }
 
 bool add_all() {

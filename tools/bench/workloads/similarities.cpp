@@ -8,8 +8,8 @@ namespace {
 
 Workload search_by(Rule rule) {
   return [rule](benchmark::State& state, const Dataset& data) {
-    time_each(state, data.targets(), [&](std::uint32_t target) {
-      return data.store().neighbors(data.table().cases[target].id, {.count = 40, .rule = rule});
+    time_each(state, data.questions().users, [&](const std::string& user) {
+      return data.store().neighbors(user, {.count = 40, .rule = rule});
     });
   };
 }

@@ -4,9 +4,6 @@
 #include "tools/bench/rivals/bare_rocks.hpp"
 #include "tools/bench/workload.hpp"
 
-#include <algorithm>
-#include <chrono>
-#include <numeric>
 #include <random>
 #include <thread>
 
@@ -14,46 +11,25 @@ namespace cairn::bench {
 namespace {
 
 constexpr std::size_t stream_batch = 1000;
-
-class Timings {
- public:
-  template <class Work>
-  void time(Work work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    const std::chrono::duration<double, std::micro> taken =
-        std::chrono::steady_clock::now() - start;
-    micros_.push_back(taken.count());
-  }
-
-  [[nodiscard]] double mean() const {
-    return std::reduce(micros_.begin(), micros_.end()) / static_cast<double>(micros_.size());
-  }
-
-  double percentile(std::size_t percent) {
-    std::ranges::sort(micros_);
-    return micros_[micros_.size() * percent / 100];
-  }
-
- private:
-  std::vector<double> micros_;
-};
+/// In a larger store, only what the drawn users' queries read is cached.
+constexpr std::size_t most_ratings_to_warm = 2'000'000;
 
 class LiveStore {
  public:
-  explicit LiveStore(const Dataset& data) : data_(&data), store_(data.import_to(folder_.path())) {
+  explicit LiveStore(const Dataset& data) : data_(&data), store_(data.copy_to(folder_.path())) {
+    visit_users(store_, [&](std::string_view user) { users_.emplace_back(user); });
+    for (const std::string& user : data.questions().users) ask(user);
+    if (store_.stats().ratings > most_ratings_to_warm) return;
     store_.recommend_all({}, [](std::string_view, const std::vector<Pick>&) {});
   }
 
   // A random user takes the item and value of another's rating, so popular items stay popular.
   std::vector<Rating> draw(std::size_t count) {
-    const Table& table = data_->table();
+    const std::vector<Rating>& models = data_->questions().ratings;
     std::vector<Rating> rows(count);
     for (Rating& row : rows) {
-      const Table::Case& model = table.cases[random_() % table.cases.size()];
-      const std::size_t arc = random_() % model.items.size();
-      row = {table.cases[random_() % table.cases.size()].id, table.item_ids[model.items[arc]],
-             table.scale.value_of(model.levels[arc])};
+      const Rating& model = models[random_() % models.size()];
+      row = {users_[random_() % users_.size()], model.item, model.value};
     }
     return rows;
   }
@@ -70,6 +46,7 @@ class LiveStore {
   const Dataset* data_;
   test::TempFolder folder_;
   Store store_;
+  std::vector<std::string> users_;
   std::mt19937_64 random_{1};
 };
 
@@ -80,9 +57,10 @@ void time_one_rating(benchmark::State& state, const Dataset& data) {
   Timings rate;
   Timings first;
   Timings again;
-  for (std::size_t turn = 0; state.KeepRunning(); turn = (turn + 1) % data.targets().size()) {
+  const auto& users = data.questions().users;
+  for (std::size_t turn = 0; state.KeepRunning(); ++turn) {
     auto rows = store.draw(1);
-    rows[0].user = data.table().cases[data.targets()[turn]].id;
+    rows[0].user = users[turn % users.size()];
     put.time([&] { bare.put(rows); });
     rate.time([&] { store.write(rows); });
     first.time([&] { store.ask(rows[0].user); });
@@ -115,8 +93,8 @@ void time_beside_writer(benchmark::State& state, const Dataset& data, std::size_
   Timings busy;
   Timings catching_up;
   const auto pass = [&](Timings& timings) {
-    for (const std::uint32_t target : data.targets()) {
-      timings.time([&] { store.ask(data.table().cases[target].id); });
+    for (const std::string& user : data.questions().users) {
+      timings.time([&] { store.ask(user); });
     }
   };
   while (state.KeepRunning()) {
