@@ -1,29 +1,36 @@
 #!/usr/bin/env bash
-# usage: tools/compare/http.sh CAIRN RATING_FILE [SECONDS]
+# usage: tools/compare/http.sh CAIRN RATING_FILE [SECONDS [LOADS]]
 #
-# Times `cairn serve` with wrk on loopback, beside the same query in process. Needs wrk and jq.
+# Times `cairn serve` with wrk on loopback, on one thread and on all, beside the same query in
+# process. Each load runs for SECONDS, and LOADS is a regular expression that picks them by label.
+# Needs wrk, jq, and cairn-bench in the folder of CAIRN.
 set -euo pipefail
 
-cairn=${1:?usage: tools/compare/http.sh CAIRN RATING_FILE [SECONDS]}
-seconds=${3:-5}
+cairn=${1:?usage: tools/compare/http.sh CAIRN RATING_FILE [SECONDS [LOADS]]}
+bench=$(dirname "$(command -v "$cairn")")/cairn-bench
+seconds=${3:-2}
+loads=${4:-.}
 script=$(dirname "${BASH_SOURCE[0]}")/http.lua
 work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill; wait; rm -r "$work"' EXIT
 
-"$cairn" import "$work/store" "$2" >/dev/null 2>&1
-"$cairn" export "$work/store" --json | shuf -n 50000 --random-source="$2" >"$work/ratings"
-"$cairn" recommend "$work/store" --all -n 1 --json >"$work/users"
-start=$(date +%s%N)
-"$cairn" recommend "$work/store" --all --json >/dev/null
-printf '%-44s %8d a second\n' 'recommendations in process, every core' \
-  $(($(wc -l <"$work/users") * 1000000000 / ($(date +%s%N) - start)))
+"$cairn" import "$work/imported" "$2" >/dev/null 2>&1
+"$cairn" export "$work/imported" --json | shuf -n 50000 --random-source="$2" >"$work/ratings"
+"$cairn" audience "$work/imported" 'no such item' -n 4000000000 --json >"$work/users" 2>/dev/null
+# Each user takes another's rating, so that most writes are new.
+jq -sc '[., reverse] | transpose[] | [.[0] + {user: .[1].user, timestamp: null}]' \
+  "$work/ratings" >"$work/writes"
 
-"$cairn" serve "$work/store" --listen 127.0.0.1:0 2>"$work/log" &
-until url=$(grep -so 'http://.*' "$work/log"); do sleep 0.1; done
-
+# usage: in_process THREADS WORKLOAD RATE, where jq works the rate out from the workload's report
+in_process() {
+  "$bench" --store "$work/imported" --threads "$1" --benchmark_filter="^$2/cairn" \
+    --benchmark_out="$work/report" >/dev/null 2>&1
+  printf '%-45s %8d a second\n' "$2 in process" "$(jq ".benchmarks[0] | $3 | round" "$work/report")"
+}
 # usage: load LABEL CONNECTIONS METHOD FILE
 load() {
-  printf '%-44s%s\n' "$1" "$(wrk -t 1 -c "$2" -d "$seconds" -s "$script" "$url" -- "$3" "$4" |
+  [[ $1 =~ $loads ]] || return 0
+  printf '%-45s%s\n' "$1" "$(wrk -t 1 -c "$2" -d "$seconds" -s "$script" "$url" -- "$3" "$4" |
     sed -n 's/^=//p')"
 }
 # usage: ask LABEL FILE PATH, where jq fills in the path from each line of the file
@@ -33,17 +40,35 @@ ask() {
   load "$1, 16 connections" 16 GET "$work/paths"
 }
 
-ask similar ratings '/v1/items/\(.item)/similar'
-ask audience ratings '/v1/items/\(.item)/audience'
-ask predictions ratings '/v1/users/\(.user)/predictions/\(.item)'
-ask neighbors users '/v1/users/\(.user)/neighbors'
-ask recommendations users '/v1/users/\(.user)/recommendations'
+# usage: serve_and_load THREADS
+serve_and_load() {
+  rm -rf "$work/store" "$work/log"
+  cp -r "$work/imported" "$work/store"
+  "$cairn" serve "$work/store" --threads "$1" --listen 127.0.0.1:0 2>"$work/log" &
+  local server=$!
+  until url=$(grep -so 'http://.*' "$work/log"); do
+    kill -0 "$server" || { cat "$work/log" >&2 && exit 1; }
+    sleep 0.1
+  done
 
-# Each user takes another's rating, so that most writes are new.
-jq -sc '[., reverse] | transpose[] | [.[0] + {user: .[1].user, timestamp: null}]' \
-  "$work/ratings" >"$work/writes"
-load 'single ratings beside those, 1 connection' 1 POST "$work/writes" &
-load 'recommendations beside those, 16 connections' 16 GET "$work/paths"
-wait $!
-load 'single ratings, 1 connection' 1 POST "$work/writes"
-load 'single ratings, 16 connections' 16 POST "$work/writes"
+  ask similar ratings '/v1/items/\(.item)/similar'
+  ask audience ratings '/v1/items/\(.item)/audience'
+  ask predictions ratings '/v1/users/\(.user)/predictions/\(.item)'
+  ask neighbors users '/v1/users/\(.user)/neighbors'
+  ask recommendations users '/v1/users/\(.user)/recommendations'
+
+  load 'writes beside reads, 1 connection' 1 POST "$work/writes" &
+  load 'reads beside writes, 16 connections' 16 GET "$work/paths"
+  wait $!
+  load 'single ratings, 1 connection' 1 POST "$work/writes"
+  load 'single ratings, 16 connections' 16 POST "$work/writes"
+  kill "$server"
+  wait "$server"
+}
+
+echo 'On one thread'
+in_process 1 recommend '1e6 / .real_time'
+serve_and_load 1
+echo "On $(nproc) threads"
+in_process "$(nproc)" recommend_all .users
+serve_and_load "$(nproc)"
