@@ -5,6 +5,7 @@
 #include "storage/damage.hpp"
 #include "storage/model_records.hpp"
 #include "storage/stored_net.hpp"
+#include "storage/stored_option.hpp"
 #include "storage/writer.hpp"
 
 #include <fmt/format.h>
@@ -38,7 +39,7 @@ std::vector<double> options_of(Plan plan) {
   std::vector<double> options;
   LatentSpec latent = plan.latent.value_or(LatentSpec());
   for_each_option(plan.peers, latent,
-                  [&](auto option) { options.push_back(static_cast<double>(option)); });
+                  [&](auto option) { options.push_back(storage::stored_option(option)); });
   return options;
 }
 
@@ -49,7 +50,7 @@ Plan read_model(const storage::State& state, const std::string& name,
   if (options.size() != options_of(plan).size())
     storage::throw_damaged("a stored model cannot be read");
   for_each_option(plan.peers, latent, [&]<class T>(T& option) {
-    option = static_cast<T>(options.front());
+    option = storage::read_option<T>(options.front());
     options = options.subspan(1);
   });
   const auto read = [&](Part part) {
@@ -58,6 +59,7 @@ Plan read_model(const storage::State& state, const std::string& name,
     return data;
   };
   if (ModelData data = read(latent_part); !data.wholes.empty()) {
+    if (latent.method < Method::svd) storage::throw_damaged("a stored model cannot be read");
     plan.latent = latent;
     plan.model = std::make_shared<LatentModel>(latent, std::move(data));
   }

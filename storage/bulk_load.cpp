@@ -14,9 +14,13 @@
 namespace cairn::storage {
 namespace {
 
-constexpr std::uint64_t most_rows_per_share = 1'000'000;
+constexpr std::uint64_t usual_rows_per_share = 1'000'000;
+// What a row costs while its share is encoded: its Edit, its place in the order, its records.
+constexpr std::uint64_t encoding_bytes_per_row = 64;
+// These shares make one table of cases, since every table adds to the time of an open.
+constexpr std::size_t most_shares_per_table = 8;
 
-// Whole blocks of users, which one thread turns into records.
+// Neighbouring users, whom one thread turns into records.
 struct Share {
   Number first_user = 0;
   Number end_user = 0;
@@ -30,17 +34,13 @@ class BulkLoad {
         staged_(&staged),
         scale_(&scale),
         ledger_(state.ledger),
-        tables_(database) {}
+        tables_(database, staged.memory_bytes) {}
 
   void run(const crn::Workers& workers) {
     TableSet::Part names(tables_);
     for (const Side side : crn::both_sides) number_ids(side, names);
     deal_rows(workers.threads());
-    std::atomic<std::size_t> next = 0;
-    workers.for_each(workers.threads(), [&](std::size_t) {
-      crn::Buffer<Edit> edits;
-      for (std::size_t i = next++; i < shares_.size(); i = next++) encode_share(shares_[i], edits);
-    });
+    encode_shares(workers);
     encode_header(names, *scale_);
     encode_commit(names, ledger_);
     names.finish();
@@ -77,37 +77,68 @@ class BulkLoad {
     encode_namings(sink, side, namings, first_new);
   }
 
+  // A share ends with a block, so that its records need no merging, unless that takes too much
+  // memory. Returns the rows of each user's share.
+  std::vector<RowLog*> cut_shares(std::size_t threads) {
+    const auto spool = std::make_shared<Spool>(tables_.scratch_folder(), staged_->memory_bytes);
+    const std::uint64_t enough =
+        std::min(usual_rows_per_share, staged_->rows.size() / (2 * threads));
+    const std::uint64_t most = staged_->memory_bytes / encoding_bytes_per_row;
+    std::vector<RowLog*> logs(rows_by_user_.size());
+    std::uint64_t rows = 0;
+    for (Number user = 0; user < logs.size(); ++user) {
+      if (shares_.empty() || rows > (user % crn::block_size == 0 ? std::min(enough, most) : most)) {
+        shares_.push_back({user, user, RowLog(spool)});
+        rows = 0;
+      }
+      rows += rows_by_user_[user];
+      ++shares_.back().end_user;
+      logs[user] = &shares_.back().rows;
+    }
+    return logs;
+  }
+
   void deal_rows(std::size_t threads) {
     rows_by_user_.resize(ledger_.totals.limit.users);
     for (std::size_t staged = 0; staged < numbers_.users.size(); ++staged) {
       rows_by_user_[numbers_.users[staged]] = staged_->ids.users.rows[staged];
     }
-    const std::uint64_t enough =
-        std::min(most_rows_per_share, staged_->rows.size() / (2 * threads));
-    std::vector<RowLog*> log_of_block;
-    std::uint64_t rows = 0;
-    for (Number first = 0; first < rows_by_user_.size(); first += crn::block_size) {
-      if (shares_.empty() || rows > enough) {
-        shares_.emplace_back().first_user = first;
-        rows = 0;
-      }
-      const Number end = std::min(first + crn::block_size, ledger_.totals.limit.users);
-      shares_.back().end_user = end;
-      rows = std::accumulate(&rows_by_user_[first], rows_by_user_.data() + end, rows);
-      log_of_block.push_back(&shares_.back().rows);
-    }
+    const std::vector<RowLog*> logs = cut_shares(threads);
     staged_->rows.drain([&](Number user, Number item, double value, Time time) {
       const Number number = numbers_.users[user];
-      log_of_block[number / crn::block_size]->push_back(number, numbers_.items[item], value, time);
+      logs[number]->push_back(number, numbers_.items[item], value, time);
     });
   }
 
-  void encode_share(Share& share, crn::Buffer<Edit>& edits) {
+  void encode_shares(const crn::Workers& workers) {
+    // Each thread still gets several turns, so that all finish at about the same time.
+    const std::size_t turn =
+        std::clamp<std::size_t>(shares_.size() / (8 * workers.threads()), 1, most_shares_per_table);
+    // Fresh memory is slow to touch, so each turn passes its buffer on.
+    std::vector<crn::Buffer<Edit>> spare;
+    workers.for_each(crn::parts_of(shares_.size(), turn), [&](std::size_t index) {
+      std::unique_lock lock(mutex_);
+      if (spare.empty()) spare.emplace_back();
+      crn::Buffer<Edit> edits = std::move(spare.back());
+      spare.pop_back();
+      lock.unlock();
+      TableSet::Part part(tables_);
+      for (std::size_t i = index * turn; i < std::min((index + 1) * turn, shares_.size()); ++i) {
+        encode_share(shares_[i], edits, part);
+      }
+      part.finish();
+      lock.lock();
+      spare.push_back(std::move(edits));
+    });
+  }
+
+  void encode_share(Share& share, crn::Buffer<Edit>& edits, RecordSink& sink) {
     const Scale& scale = *scale_;
     const auto counts = std::span(rows_by_user_).first(share.end_user).subspan(share.first_user);
     std::vector<std::size_t> ends(counts.size());
     std::exclusive_scan(counts.begin(), counts.end(), ends.begin(), std::size_t{0});
     LoadSummary summary{.rows = share.rows.size()};
+    edits.clear();
     edits.resize(share.rows.size());
     // Few values recur, and finding a level takes a division.
     std::array<std::pair<double, int>, 256> levels{};
@@ -124,9 +155,7 @@ class BulkLoad {
     }
 
     const Delta delta({edits.data(), settled});
-    TableSet::Part part(tables_);
-    delta.encode_into(part, scale, state_->ledger.totals.limit);
-    part.finish();
+    delta.encode_into(sink, scale, state_->ledger.totals.limit);
     const std::lock_guard lock(mutex_);
     delta.add_to(ledger_);
     summary_ = {summary_.rows + summary.rows, summary_.added + summary.added,
@@ -138,15 +167,14 @@ class BulkLoad {
     const std::vector<Edit> rows(arrived.begin(), arrived.end());
     const Number user = rows.front().user;
     crn::Buffer<std::uint64_t> order(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      order[i] = (std::uint64_t{rows[i].item} << 32U) | i;
+    for (std::size_t i = 0; i < rows.size(); ++i) order[i] = paired(rows[i].item, i);
     sort_keys(order);
     const Links stored =
         user < state_->ledger.totals.limit.users ? state_->read_case(user) : Links();
     std::uint64_t size = stored.size();
     std::size_t written = 0;
     for (const std::uint64_t key : order) {
-      const Edit& row = rows[static_cast<Number>(key)];
+      const Edit& row = rows[second_of(key)];
       const bool repeated = written > 0 && out[written - 1].item == row.item;
       const Held held = repeated ? out[written - 1].after : stored.find(row.item);
       const bool sums = staged_->sums && held.level != 0;

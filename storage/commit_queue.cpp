@@ -8,6 +8,14 @@
 
 namespace cairn::storage {
 namespace asio = boost::asio;
+namespace {
+
+// An empty batch takes room in the queue too.
+std::size_t weight_of(const Batch& batch) {
+  return std::max<std::size_t>(1, batch.changes().size());
+}
+
+}  // namespace
 
 struct CommitQueue::Loop {
   [[nodiscard]] bool is_this_thread() { return thread.get_executor().running_in_this_thread(); }
@@ -28,7 +36,7 @@ CommitQueue::~CommitQueue() {
 }
 
 bool CommitQueue::enqueue(Pending pending) {
-  const std::size_t size = std::max<std::size_t>(1, pending.batch->changes().size());
+  const std::size_t size = weight_of(*pending.batch);
   std::unique_lock lock(mutex_);
   // A handler that waited for room would be waiting for itself.
   if (!loop_->is_this_thread()) {
@@ -48,7 +56,7 @@ void CommitQueue::commit_group() {
     group.assign(std::make_move_iterator(waiting_.begin()), std::make_move_iterator(end));
     waiting_.erase(waiting_.begin(), end);
     for (const Pending& pending : group) {
-      changes_ -= std::max<std::size_t>(1, pending.batch->changes().size());
+      changes_ -= weight_of(*pending.batch);
     }
   }
   progress_.notify_all();

@@ -4,7 +4,6 @@
 #include "storage/manifest.hpp"
 #include "storage/rocks.hpp"
 
-#include <rocksdb/sst_file_writer.h>
 #include <rocksdb/wal_filter.h>
 
 #include <algorithm>
@@ -17,14 +16,6 @@ namespace cairn::storage {
 namespace {
 
 std::atomic<bool> exiting = false;
-
-template <class Target, class... Handle>
-rocksdb::Status apply(Target& target, Operation operation, std::string_view key,
-                      std::string_view value, Handle... handle) {
-  if (operation == Operation::put) return target.Put(handle..., key, value);
-  if (operation == Operation::merge) return target.Merge(handle..., key, value);
-  return target.Delete(handle..., key);
-}
 
 class NoReplay final : public rocksdb::WalFilter {
  public:
@@ -80,13 +71,6 @@ void join_small_tables(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family) {
     }
     if (neighbours.size() >= too_many) db.CompactFiles(options, family, neighbours, level.level);
   }
-}
-
-// The least key above all that start with the prefix, or empty if there is none.
-std::string after_prefix(std::string_view prefix) {
-  std::string bound(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
-  if (!bound.empty()) bound.back() = static_cast<char>(bound.back() + 1);
-  return bound;
 }
 
 }  // namespace
@@ -204,106 +188,5 @@ void Database::ingest(std::span<const TableFile> files, bool first_ratings) {
   flush();
   check(db_->IngestExternalFiles(families), "add the new tables");
 }
-
-Snapshot::Snapshot(std::shared_ptr<Database> database) : database_(std::move(database)) {
-  // A database opened to read needs none: it never moves.
-  if (database_->writable()) snapshot_ = database_->db_->GetSnapshot();
-}
-
-Snapshot::~Snapshot() {
-  if (snapshot_ != nullptr && !exiting) database_->db_->ReleaseSnapshot(snapshot_);
-}
-
-bool Snapshot::get(Family family, std::string_view key, std::string& value) const {
-  rocksdb::ReadOptions options;
-  options.snapshot = snapshot_;
-  options.fill_cache = family != Family::entities && family != Family::summaries;  // Read once.
-  const rocksdb::Status status =
-      database_->db_->Get(options, database_->handle(family), key, &value);
-  if (status.IsNotFound()) return false;
-  check(status, "read the store");
-  return true;
-}
-
-void Snapshot::scan(Family family, std::string_view prefix, const Visitor& visit) const {
-  walk(family, prefix, false, visit);
-}
-
-bool Snapshot::scan_around_damage(Family family, std::string_view prefix,
-                                  const Visitor& visit) const {
-  const auto gets_through = [&](bool backwards) {
-    return survives([&] { walk(family, prefix, backwards, visit); }, [](const Error&) {});
-  };
-  return gets_through(false) || gets_through(true);
-}
-
-// Reading every record checks every block through descriptors that are already open, whereas
-// RocksDB's own check opens tables by name, and a writer may have deleted them.
-void Snapshot::verify_checksums() const {
-  for (std::size_t family = 0; family < family_names.size(); ++family) {
-    scan(static_cast<Family>(family), "", [](std::string_view, std::string_view) {});
-  }
-}
-
-bool Snapshot::holds(Family family, std::string_view prefix) const {
-  bool found = false;
-  walk(family, prefix, false, [&](std::string_view, std::string_view) { found = true; }, 1);
-  return found;
-}
-
-void Snapshot::walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit,
-                    std::size_t most) const {
-  const std::string bound = after_prefix(prefix);
-  const rocksdb::Slice bound_slice(bound);
-  rocksdb::ReadOptions options;
-  options.snapshot = snapshot_;
-  options.fill_cache = false;
-  if (!bound.empty()) options.iterate_upper_bound = &bound_slice;
-  const std::unique_ptr<rocksdb::Iterator> cursor(
-      database_->db_->NewIterator(options, database_->handle(family)));
-  const auto advance = [&] {
-    if (backwards) return cursor->Prev();
-    if (database_->access_ != Database::Access::rebuild) return cursor->Next();
-    // A rebuilt manifest gives every imported table sequence number 0, and Next() asserts that no
-    // key has that twice.
-    cursor->Seek(cursor->key().ToString() + '\0');
-  };
-  backwards ? cursor->SeekToLast() : cursor->Seek(prefix);
-  for (; most-- > 0 && cursor->Valid() && cursor->key().starts_with(prefix); advance()) {
-    visit(cursor->key().ToStringView(), cursor->value().ToStringView());
-  }
-  check(cursor->status(), "read the store");
-}
-
-RecordBatch::RecordBatch(Database& database)
-    : database_(&database), batch_(std::make_unique<rocksdb::WriteBatch>()) {}
-
-RecordBatch::~RecordBatch() = default;
-
-void RecordBatch::add(Family family, Operation operation, std::string key, std::string value) {
-  check(apply(*batch_, operation, key, value, database_->handle(family)), "prepare a write");
-}
-
-void RecordBatch::commit(bool sync) {
-  rocksdb::WriteOptions options;
-  options.sync = sync;
-  check(database_->db_->Write(options, batch_.get()), "write to the store");
-}
-
-TableWriter::TableWriter(const Database& database, const TableFile& file) {
-  rocksdb::ColumnFamilyHandle* const family = database.handle(file.family);
-  writer_ = std::make_unique<rocksdb::SstFileWriter>(
-      rocksdb::EnvOptions(database.db_->GetDBOptions()), database.db_->GetOptions(family), family,
-      /*invalidate_page_cache=*/false);
-  check(writer_->Open(file.path), "write a table");
-}
-
-TableWriter::~TableWriter() = default;
-
-void TableWriter::add(Operation operation, std::string_view key, std::string_view value) {
-  check(apply(*writer_, operation, key, value), "write a table");
-}
-
-void TableWriter::finish() { check(writer_->Finish(), "write a table"); }
 
 }  // namespace cairn::storage

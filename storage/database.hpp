@@ -1,9 +1,8 @@
 #pragma once
 
-#include "storage/records.hpp"
+#include "storage/keys.hpp"
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -12,26 +11,9 @@ namespace rocksdb {
 class ColumnFamilyHandle;
 class DB;
 class Env;
-class Snapshot;
-class SstFileWriter;
-class WriteBatch;
 }  // namespace rocksdb
 
 namespace cairn::storage {
-
-enum class Operation : std::uint8_t { put, merge, erase };
-
-class RecordSink {
- public:
-  RecordSink() = default;
-  RecordSink(const RecordSink&) = delete;
-  RecordSink& operator=(const RecordSink&) = delete;
-  RecordSink(RecordSink&&) = delete;
-  RecordSink& operator=(RecordSink&&) = delete;
-  virtual ~RecordSink() = default;
-
-  virtual void add(Family family, Operation operation, std::string key, std::string value) = 0;
-};
 
 struct TableFile {
   Family family;
@@ -100,79 +82,6 @@ class Database : public std::enable_shared_from_this<Database> {
   std::unique_ptr<rocksdb::Env> env_;  // Only after a torn manifest.
   std::unique_ptr<rocksdb::DB> db_;
   std::vector<rocksdb::ColumnFamilyHandle*> handles_;
-};
-
-/// The records as they stood when it was made.
-class Snapshot {
- public:
-  using Visitor = std::function<void(std::string_view key, std::string_view value)>;
-
-  explicit Snapshot(std::shared_ptr<Database> database);
-  Snapshot(const Snapshot&) = delete;
-  Snapshot& operator=(const Snapshot&) = delete;
-  Snapshot(Snapshot&&) = delete;
-  Snapshot& operator=(Snapshot&&) = delete;
-  ~Snapshot();
-
-  bool get(Family family, std::string_view key, std::string& value) const;
-  /// Decodes into `record`, which is left alone if the key is absent.
-  template <class Record>
-  bool read(Family family, std::string_view key, Record& record) const {
-    std::string value;
-    if (!get(family, key, value)) return false;
-    decode(value, record);
-    return true;
-  }
-  /// Visits the keys that start with `prefix`, in order.
-  void scan(Family family, std::string_view prefix, const Visitor& visit) const;
-  /// Whether any key starts with `prefix`.
-  [[nodiscard]] bool holds(Family family, std::string_view prefix) const;
-  /// Visits all it can reach from either end, in no order, some perhaps twice. Returns if that is
-  /// all.
-  bool scan_around_damage(Family family, std::string_view prefix, const Visitor& visit) const;
-  void verify_checksums() const;
-
- private:
-  void walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit,
-            std::size_t most = SIZE_MAX) const;
-
-  std::shared_ptr<Database> database_;
-  const rocksdb::Snapshot* snapshot_ = nullptr;
-};
-
-/// Records that commit() writes all or none.
-class RecordBatch final : public RecordSink {
- public:
-  explicit RecordBatch(Database& database);
-  RecordBatch(const RecordBatch&) = delete;
-  RecordBatch& operator=(const RecordBatch&) = delete;
-  RecordBatch(RecordBatch&&) = delete;
-  RecordBatch& operator=(RecordBatch&&) = delete;
-  ~RecordBatch() override;
-
-  void add(Family family, Operation operation, std::string key, std::string value) override;
-  void commit(bool sync);
-
- private:
-  Database* database_;
-  std::unique_ptr<rocksdb::WriteBatch> batch_;
-};
-
-/// Writes one table file for Database::ingest. Keys must rise.
-class TableWriter {
- public:
-  TableWriter(const Database& database, const TableFile& file);
-  TableWriter(const TableWriter&) = delete;
-  TableWriter& operator=(const TableWriter&) = delete;
-  TableWriter(TableWriter&&) = delete;
-  TableWriter& operator=(TableWriter&&) = delete;
-  ~TableWriter();
-
-  void add(Operation operation, std::string_view key, std::string_view value);
-  void finish();
-
- private:
-  std::unique_ptr<rocksdb::SstFileWriter> writer_;
 };
 
 }  // namespace cairn::storage

@@ -2,8 +2,6 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
-#include <map>
-
 namespace cairn::storage {
 namespace {
 
@@ -41,11 +39,11 @@ Pager<Entry> tally_records(RecordSink& sink, Family family, Number limit) {
           }};
 }
 
+Name name_of(const Naming& naming) { return {naming.number, naming.removed ? "" : naming.id}; }
+
 void page_namings(std::span<const Naming> namings, Pager<Name>::Emit emit) {
   Pager<Name> pages(crn::NamePage::size, std::move(emit));
-  for (const Naming& naming : namings) {
-    pages.add(naming.number, {naming.number, naming.removed ? "" : naming.id});
-  }
+  for (const Naming& naming : namings) pages.add(naming.number, name_of(naming));
   pages.finish();
 }
 
@@ -57,9 +55,7 @@ void sort_keys(std::span<std::uint64_t> keys) {
 }
 
 Delta::Delta(std::span<const Edit> edits) : edits_(edits), by_item_(edits.size()) {
-  for (std::size_t i = 0; i < edits.size(); ++i) {
-    by_item_[i] = (std::uint64_t{edits[i].item} << 32U) | i;
-  }
+  for (std::size_t i = 0; i < edits.size(); ++i) by_item_[i] = paired(edits[i].item, i);
   sort_keys(by_item_);
 }
 
@@ -76,14 +72,14 @@ void Delta::for_each_node(Side side, const std::function<void(const NodeChange&)
         change.before.push_back(edits_[end].before);
       }
     } else {
-      change.number = static_cast<Number>(by_item_[first] >> 32U);
-      while (end < edits_.size() && by_item_[end] >> 32U == change.number) ++end;
+      change.number = first_of(by_item_[first]);
+      while (end < edits_.size() && first_of(by_item_[end]) == change.number) ++end;
       change.links.arcs.resize(end - first);
       change.before.resize(end - first);
       for (std::size_t i = 0; i < end - first; ++i) {
         const std::size_t ahead = std::min(first + i + 16, edits_.size() - 1);
-        __builtin_prefetch(&edits_[static_cast<Number>(by_item_[ahead])]);
-        const Edit& edit = edits_[static_cast<Number>(by_item_[first + i])];
+        __builtin_prefetch(&edits_[second_of(by_item_[ahead])]);
+        const Edit& edit = edits_[second_of(by_item_[first + i])];
         change.links.arcs.numbers[i] = edit.user;
         change.links.arcs.levels[i] = edit.after.level;
         change.before[i] = edit.before;
@@ -144,7 +140,8 @@ void Delta::encode_into(RecordSink& sink, const Scale& scale, crn::PerSide<Numbe
 void Delta::patch(NodeCache& cache, NodeCache::Update& update) const {
   for (const Side side : crn::both_sides) {
     Pager<Summary> tallies(crn::TallyPage::size, [&](Number page, const Summaries& changes) {
-      update.patch(cache.tallies[side], page, [&](crn::TallyPage tallied) {
+      update.patch(cache.tallies[side], page, [&](const crn::TallyPage& old) {
+        crn::TallyPage tallied = old;
         for (const auto& [number, change] : changes) tallied.add(number, change);
         return tallied;
       });
@@ -170,16 +167,22 @@ void Delta::add_to(Ledger& ledger) const {
 }
 
 void encode_namings(RecordSink& sink, Side side, std::span<const Naming> namings, Number limit) {
-  std::map<std::string, Names> buckets;
-  for (const Naming& naming : namings) {
-    buckets[keys::id_bucket(side, naming.id)].push_back(
-        {naming.number, naming.removed ? "" : naming.id});
-    if (naming.removed && side == Side::users) {
-      sink.add(Family::cases, Operation::erase, keys::number(naming.number), {});
+  std::vector<std::uint64_t> by_hash(namings.size());
+  for (std::size_t i = 0; i < namings.size(); ++i) {
+    by_hash[i] = paired(keys::hash_of(namings[i].id), i);
+    if (namings[i].removed && side == Side::users) {
+      sink.add(Family::cases, Operation::erase, keys::number(namings[i].number), {});
     }
   }
-  for (const auto& [key, names] : buckets)
-    sink.add(Family::ids, put_if(limit == 0), key, encode(names));
+  sort_keys(by_hash);
+  Pager<Name> buckets(1, [&](Number hash, const Names& names) {
+    sink.add(Family::ids, put_if(limit == 0), keys::id_buckets(side) + keys::number(hash),
+             encode(names));
+  });
+  for (const std::uint64_t key : by_hash) {
+    buckets.add(first_of(key), name_of(namings[second_of(key)]));
+  }
+  buckets.finish();
   page_namings(namings, [&](Number page, const Names& names) {
     sink.add(Family::ids, put_if(page * crn::NamePage::size >= limit), keys::name_page(side, page),
              encode(names));

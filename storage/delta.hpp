@@ -1,7 +1,7 @@
 #pragma once
 
-#include "storage/database.hpp"
 #include "storage/node_cache.hpp"
+#include "storage/record_sink.hpp"
 
 namespace cairn::storage {
 
@@ -56,6 +56,12 @@ void patch_namings(NodeCache& cache, NodeCache::Update& update, Side side,
 /// Every commit ends with this. It counts the commit in the ledger.
 void encode_commit(RecordSink& sink, Ledger& ledger);
 
+/// Two 32-bit numbers as one key, which sorts by the first.
+constexpr std::uint64_t paired(std::uint64_t first, std::uint64_t second) {
+  return (first << 32U) | second;
+}
+constexpr Number first_of(std::uint64_t key) { return static_cast<Number>(key >> 32U); }
+constexpr Number second_of(std::uint64_t key) { return static_cast<Number>(key); }
 void sort_keys(std::span<std::uint64_t> keys);
 
 }  // namespace cairn::storage

@@ -27,6 +27,7 @@ namespace keys {
 inline constexpr std::string_view header = "header";
 inline constexpr std::string_view ledger = "ledger";
 inline constexpr std::string_view commits_seen = "commits-seen";
+inline constexpr std::string_view settings = "settings";
 
 inline std::string number(Number value) {
   std::array<unsigned char, sizeof(Number)> bytes{};
@@ -45,10 +46,13 @@ inline std::string position(std::string_view source) {
 }
 
 /// RocksDB's manifest can keep a key long after its deletion, so keys hold an id's FNV-1a hash.
-inline std::string hashed(std::string prefix, std::string_view id) {
+inline Number hash_of(std::string_view id) {
   std::uint64_t hash = 0xCBF29CE484222325;
   for (const char byte : id) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return prefix.append(number(static_cast<Number>(hash ^ (hash >> 32U))));
+  return static_cast<Number>(hash ^ (hash >> 32U));
+}
+inline std::string hashed(std::string prefix, std::string_view id) {
+  return prefix.append(number(hash_of(id)));
 }
 
 inline std::string id_buckets(Side side) { return side == Side::users ? "u" : "i"; }

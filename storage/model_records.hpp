@@ -1,6 +1,7 @@
 #pragma once
 
-#include "storage/database.hpp"
+#include "storage/record_sink.hpp"
+#include "storage/snapshot.hpp"
 
 #include <optional>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "storage/record_sink.hpp"
 #include "storage/state.hpp"
 
 namespace cairn::storage {

@@ -54,7 +54,9 @@ Salvage best_salvage(const Place& place, const fs::path& scratch,
         [&] {
           found = salvage(std::make_shared<Database>(scratch, access, place.env), mark, scale);
         },
-        [](const Error&) {});
+        [](const Error& fault) {
+          if (dynamic_cast<const Spool::Failure*>(&fault) != nullptr) throw fault;
+        });
     if (found &&
         (!best || found->report.complete() || merit(found->report) > merit(best->report))) {
       best = std::move(found);

@@ -1,64 +1,71 @@
 #pragma once
 
 #include "storage/records.hpp"
+#include "storage/spool.hpp"
 
+#include <bit>
 #include <deque>
+#include <memory>
 
 namespace cairn::storage {
 
-/// Rows in order of arrival: nine bytes each while values are small halves and there are no times.
+/// Rows in order of arrival, packed a chunk at a time into a Spool that other logs may share.
 class RowLog {
  public:
+  explicit RowLog(std::shared_ptr<Spool> spool) : spool_(std::move(spool)) {}
+
+  /// If it throws, the log is as it was.
   void push_back(Number user, Number item, double value, Time time) {
-    if (size_++ % chunk_rows == 0) chunks_.emplace_back();
-    Chunk& chunk = chunks_.back();
-    const std::size_t row = chunk.pairs.size();
-    chunk.pairs.emplace_back(user, item);
-    const auto halves = static_cast<std::int8_t>(std::clamp(2 * value, -127.0, 127.0));
-    chunk.halves.push_back(halves);
-    if (!chunk.values.empty() || halves != 2 * value) {
-      chunk.values.resize(row, Held::on_grid);
-      chunk.values.push_back(value);
-    }
-    if (!chunk.times.empty() || time != no_time) {
-      chunk.times.resize(row, no_time);
-      chunk.times.push_back(time);
-    }
+    if (open_.size() == chunk_rows) pack();
+    open_.push_back(
+        {user, item, std::bit_cast<std::uint64_t>(value), static_cast<std::uint64_t>(time)});
   }
 
-  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] std::uint64_t size() const { return (packed_.size() * chunk_rows) + open_.size(); }
 
-  /// Calls visit(user, item, value, time) for each row, giving back memory as it goes.
+  /// Calls visit(user, item, value, time) for each row, giving back memory as it goes, and then
+  /// lets go of the spool. The log takes no more rows.
   template <class Visit>
   void drain(Visit visit) {
-    for (; !chunks_.empty(); chunks_.pop_front()) {
-      const Chunk& chunk = chunks_.front();
-      for (std::size_t row = 0; row < chunk.pairs.size(); ++row) {
-        const bool in_halves = chunk.values.empty() || std::isnan(chunk.values[row]);
-        visit(chunk.pairs[row].first, chunk.pairs[row].second,
-              in_halves ? chunk.halves[row] / 2.0 : chunk.values[row],
-              chunk.times.empty() ? no_time : chunk.times[row]);
+    const auto visit_all = [&](const std::vector<Row>& rows) {
+      for (const auto& [user, item, value, time] : rows) {
+        visit(static_cast<Number>(user), static_cast<Number>(item), std::bit_cast<double>(value),
+              static_cast<Time>(time));
       }
+    };
+    std::vector<Row> rows;
+    for (; !packed_.empty(); packed_.pop_front()) {
+      unpack(packed_.front(), rows);
+      visit_all(rows);
     }
-    size_ = 0;
+    rows = std::move(open_);
+    visit_all(rows);
+    spool_.reset();
   }
 
  private:
-  static constexpr std::size_t chunk_rows = 8192;
+  static constexpr std::size_t chunk_rows = 4096;
+  static constexpr std::size_t column_count = 4;
+  using Row = std::array<std::uint64_t, column_count>;
 
+  /// An entry is base + (x << shift), and x takes `width` bytes: none if all entries are alike.
+  struct Column {
+    std::uint64_t base;
+    unsigned shift;
+    unsigned width;
+  };
   struct Chunk {
-    Chunk() {
-      pairs.reserve(chunk_rows);
-      halves.reserve(chunk_rows);
-    }
-    std::vector<std::pair<Number, Number>> pairs;
-    std::vector<std::int8_t> halves;
-    std::vector<double> values;
-    std::vector<Time> times;
+    std::array<Column, column_count> columns;
+    Spool::Piece bytes;
   };
 
-  std::deque<Chunk> chunks_;
-  std::uint64_t size_ = 0;
+  [[nodiscard]] Column measure(std::size_t column) const;
+  void pack();
+  void unpack(const Chunk& chunk, std::vector<Row>& rows) const;
+
+  std::shared_ptr<Spool> spool_;
+  std::deque<Chunk> packed_;
+  std::vector<Row> open_;
 };
 
 }  // namespace cairn::storage

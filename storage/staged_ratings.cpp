@@ -7,39 +7,41 @@ namespace storage {
 
 void StagedRatings::add(std::string_view user, std::string_view item, double value,
                         std::optional<Time> time) {
-  constexpr Number unseen = UINT32_MAX;
-  const auto look_up = [&](Side side, std::string_view id) {
+  const auto number_for = [&](Side side, std::string_view id) {
     const auto found = ids[side].numbers.find(id);
     if (found != ids[side].numbers.end()) return found->second;
     check_id(side, id);
-    return unseen;
+    auto limit = static_cast<Number>(ids[side].rows.size());
+    return take_number(side, limit);
   };
   const auto count_row = [&](Side side, std::string_view id, Number number) {
-    if (number == unseen) {
-      auto limit = static_cast<Number>(ids[side].rows.size());
-      number = take_number(side, limit);
+    if (number == ids[side].rows.size()) {
       ids[side].numbers.emplace(id, number);
       ids[side].rows.push_back(0);
     }
     ++ids[side].rows[number];
-    return number;
   };
 
-  // Everything is checked before anything changes.
+  // Whatever can fail comes before anything changes.
   const bool same_user = user == last_user_ && !user.empty();
-  const Number user_number = same_user ? last_user_number_ : look_up(Side::users, user);
-  const Number item_number = look_up(Side::items, item);
-  if (user_number != unseen && !sums) check_case_size(user, ids.users.rows[user_number] + 1);
+  const Number user_number = same_user ? last_user_number_ : number_for(Side::users, user);
+  const Number item_number = number_for(Side::items, item);
+  if (user_number < ids.users.rows.size() && !sums) {
+    check_case_size(user, ids.users.rows[user_number] + 1);
+  }
   const Time stored_time = checked_time(time);
   if (scale_) {
     checked_level(*scale_, value);
   } else {
     check_finite(value);
-    census_.add(value);
   }
-  last_user_number_ = count_row(Side::users, user, user_number);
+  rows.push_back(user_number, item_number, value, stored_time);
+
+  if (!scale_) census_.add(value);
+  count_row(Side::users, user, user_number);
+  count_row(Side::items, item, item_number);
+  last_user_number_ = user_number;
   if (!same_user) last_user_ = user;
-  rows.push_back(last_user_number_, count_row(Side::items, item, item_number), value, stored_time);
 }
 
 }  // namespace storage

@@ -14,11 +14,15 @@ class StagedRatings {
     std::vector<std::uint32_t> rows;  ///< By number.
   };
 
-  explicit StagedRatings(std::optional<Scale> scale) : scale_(std::move(scale)) {}
+  explicit StagedRatings(std::optional<Scale> scale, std::size_t memory = Spool::usual_memory_bytes)
+      : memory_bytes(memory),
+        rows(std::make_shared<Spool>(Spool::temporary_folder(), memory)),
+        scale_(std::move(scale)) {}
 
   void add(std::string_view user, std::string_view item, double value, std::optional<Time> time);
   [[nodiscard]] Scale scale() const { return scale_ ? *scale_ : census_.infer(); }
 
+  std::size_t memory_bytes;  ///< What each stage of the load may hold before it turns to a file.
   crn::PerSide<Ids> ids;
   RowLog rows;
   bool sums = false;  ///< Rows for one (user, item) add up.

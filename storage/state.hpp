@@ -1,9 +1,8 @@
 #pragma once
 
 #include "crn/net.hpp"
-#include "storage/database.hpp"
 #include "storage/item_sets.hpp"
-#include "storage/records.hpp"
+#include "storage/snapshot.hpp"
 
 #include <cairn/evaluation.hpp>
 

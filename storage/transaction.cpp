@@ -8,10 +8,6 @@
 namespace cairn::storage {
 namespace {
 
-constexpr std::size_t entry_bytes = 64;
-
-std::uint64_t pair_key(Number user, Number item) { return (std::uint64_t{user} << 32U) | item; }
-
 Time now() { return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()); }
 
 }  // namespace
@@ -25,42 +21,24 @@ Transaction::Transaction(std::shared_ptr<Database> database, NodeCache& cache, W
       catalog_(net_.state().snapshot) {}
 
 std::optional<Number> Transaction::find(Side side, std::string_view id) {
-  IdMap& numbers = memory_->numbers[side];
-  if (const auto known = numbers.find(id); known != numbers.end()) return known->second;
-  const auto stored = net_.state().find(side, id);
-  if (stored) numbers.emplace(id, *stored);
-  memory_->bytes += entry_bytes + id.size();
-  return stored;
+  return memory_->find(net_.state(), side, id);
 }
 
 Number Transaction::find_or_add(Side side, std::string_view id) {
   if (const auto number = find(side, id)) return *number;
   check_id(side, id);
   const Number number = take_number(side, ledger_.totals.limit[side]);
-  memory_->numbers[side].emplace(id, number);
+  memory_->name(side, id, number);
   new_ids_[side].emplace_back(id);
-  if (side == Side::users) memory_->cases.try_emplace(number);
   return number;
 }
 
-Held Transaction::held(Number user, Number item) {
-  const auto changed = memory_->changed.find(pair_key(user, item));
-  if (changed != memory_->changed.end()) return changed->second;
-  if (item >= net_.limit(Side::items)) return {};
-  auto [entry, unread] = memory_->cases.try_emplace(user);
-  Links& links = entry->second;
-  if (unread) {
-    links = net_.state().read_case(user);
-    memory_->bytes += (3 * entry_bytes) + (links.size() * (sizeof(Number) + sizeof(Level))) +
-                      ((links.values.size() + links.times.size()) * sizeof(Time));
-  }
-  return links.find(item);
-}
+Held Transaction::held(Number user, Number item) { return memory_->held(net_.state(), user, item); }
 
 void Transaction::set(Number user, Number item, const Held& before, const Held& after) {
-  const std::uint64_t key = pair_key(user, item);
-  if (memory_->changed.insert_or_assign(key, after).second) memory_->bytes += entry_bytes;
-  const auto [edit, is_new] = edits_.try_emplace(key, Edit{user, item, before.level, {}});
+  memory_->set(user, item, after);
+  const auto [edit, is_new] =
+      edits_.try_emplace(paired(user, item), Edit{user, item, before.level, {}});
   edit->second.after = after;
   if (is_new && edited_) {
     edited_->users[user].push_back(item);
@@ -228,7 +206,7 @@ std::vector<Naming> Transaction::namings(Side side, std::span<const Edit> edits)
         static_cast<std::uint64_t>(gain + (is_new ? 0 : net_.tally(side, number).count));
     if (side == Side::users && count > max_ratings_per_user)
       check_case_size(id_of(side, number), count);
-    if (count == 0) memory_->numbers[side].erase(id_of(side, number));
+    if (count == 0) memory_->unname(side, id_of(side, number));
     if (is_new == (count > 0)) namings.push_back({number, id_of(side, number), !is_new});
   }
   std::ranges::sort(namings, {}, &Naming::number);

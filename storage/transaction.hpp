@@ -2,18 +2,10 @@
 
 #include "storage/catalog.hpp"
 #include "storage/delta.hpp"
-#include "storage/id_map.hpp"
 #include "storage/stored_net.hpp"
+#include "storage/writer_memory.hpp"
 
 namespace cairn::storage {
-
-/// What the writer remembers between commits, so that a write need not read its user's whole case.
-struct WriterMemory {
-  crn::PerSide<IdMap> numbers;
-  boost::unordered_flat_map<Number, Links> cases;          ///< As first read.
-  boost::unordered_flat_map<std::uint64_t, Held> changed;  ///< Since then, by user and item.
-  std::size_t bytes = 0;
-};
 
 /// Settles changes, in order of arrival, into one commit.
 ///

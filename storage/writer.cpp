@@ -21,6 +21,10 @@ std::shared_ptr<Database> lend(const std::shared_ptr<Database>& database) {
   return {std::make_shared<std::shared_ptr<Database>>(std::move(owner)), lent};
 }
 
+void require_open(const std::shared_ptr<Database>& database) {
+  if (!database) throw Error(ErrorKind::io, "a repair did not finish; open the store again");
+}
+
 }  // namespace
 
 void require_scale(const Scale& stored, const std::optional<Scale>& expected) {
@@ -76,7 +80,7 @@ std::shared_ptr<const State> Writer::open() {
 
 void Writer::change(bool synced, const std::function<void()>& make) {
   const std::lock_guard lock(writing_);
-  if (!database_) throw Error(ErrorKind::io, "a repair did not finish; open the store again");
+  require_open(database_);
   try {
     if (failed_) database_->resume();
     failed_ = false;
@@ -95,7 +99,7 @@ void Writer::change(bool synced, const std::function<void()>& make) {
 
 void Writer::commit_together(std::span<Job> jobs) {
   change(syncs_, [&] {
-    if (memory_->bytes > cache_->budget() / 4) *memory_ = {};
+    memory_->trim(cache_->budget() / 4);
     Transaction transaction(database_, *cache_, *memory_);
     for (Job& job : jobs) job.effective = transaction.apply(*job.batch);
     transaction.commit(syncs_);
@@ -193,7 +197,7 @@ RepairReport Writer::repair() {
     update.drop_everything();
     update.publish();
   };
-  if (!database_) throw Error(ErrorKind::io, "a repair did not finish; open the store again");
+  require_open(database_);
   database_->stand_still(true);
   Repair repair(place_);
   try {

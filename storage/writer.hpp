@@ -10,7 +10,7 @@ namespace cairn::storage {
 
 class SyncMark;
 class WriterLock;
-struct WriterMemory;
+class WriterMemory;
 
 /// Everything that changes a store, one call at a time. Safe to share between threads.
 class Writer {

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "storage/database.hpp"
+#include "storage/record_sink.hpp"
+#include "storage/snapshot.hpp"
+
+#include <optional>
 
 // Some records are reached only through a Snapshot and a RecordSink. These do without RocksDB.
 namespace cairn::fuzz {

@@ -1,9 +1,10 @@
 // Records that are well formed, yet hold numbers that no store would write.
 
 #include "storage/merging.hpp"
+#include "storage/model_records.hpp"
 #include "storage/settings_record.hpp"
 #include "tests/support/checks.hpp"
-#include "tests/support/temp_folder.hpp"
+#include "tests/support/stores.hpp"
 
 #include <doctest/doctest.h>
 
@@ -64,8 +65,51 @@ TEST_CASE("a saved setting that its type cannot hold is damage") {
   CHECK(read_forged(20, 30).lists->k == 30U);
   check_error(ErrorKind::damaged, "out of range", [&] { read_forged(preset, std::nan("")); });
   check_error(ErrorKind::damaged, "out of range", [&] { read_forged(method, 256); });
+  CHECK(read_forged(method, 5).lists->method == Method::mf);
+  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(method, 6); });
+  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(method, 0.5); });
+  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(preset, 3); });
   check_error(ErrorKind::damaged, "out of range", [&] { read_forged(20, -1); });
   check_error(ErrorKind::damaged, "out of range", [&] { read_forged(20, 0x1p64); });
+}
+
+TEST_CASE("a stored model's option that its type cannot hold is damage") {
+  const auto ask_forged = [](std::size_t position, double option) {
+    const Rule rule{.method = Method::svd};
+    const TempFolder folder;
+    {
+      Store store = Store::open(folder.path(), {.scale = Scale::interval(1, 5)});
+      store.write(batch_of(table({"a", "b"}, {{"ann", {1, 5}}, {"bob", {2, 4}}, {"cy", {5, 2}}})));
+      store.precompute(rule);
+    }
+    {
+      const auto database = std::make_shared<storage::Database>(
+          folder.path(), storage::Database::Access::write, nullptr);
+      const storage::Snapshot snapshot(database);
+      storage::ModelHeader header = read_model_header(snapshot, "svd").value();
+      header.options.at(position) = option;
+      std::vector<std::uint32_t> wholes;
+      std::vector<float> reals;
+      read_model_part(snapshot, "svd", 0, wholes, reals);
+      storage::RecordBatch batch(*database);
+      encode_model(batch, snapshot, "svd", header, std::array{storage::ModelArrays{wholes, reals}});
+      batch.commit(false);
+    }
+    return Store::open(folder.path()).predict("ann", "a", rule);
+  };
+  enum Position : std::uint8_t { side = 0, k = 1, similarity = 3, idf = 4, method = 9, fill = 12 };
+  CHECK(ask_forged(k, 7).lag == 0U);
+  for (const auto& forgery : std::initializer_list<std::pair<Position, double>>{{side, 2},
+                                                                                {k, -1},
+                                                                                {k, std::nan("")},
+                                                                                {similarity, 9},
+                                                                                {idf, 2},
+                                                                                {method, 6},
+                                                                                {fill, 2}}) {
+    check_error(ErrorKind::damaged, "out of range",
+                [&] { ask_forged(forgery.first, forgery.second); });
+  }
+  check_error(ErrorKind::damaged, "cannot be read", [&] { ask_forged(method, 0); });
 }
 
 }  // namespace

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "storage/id_map.hpp"
+#include "storage/state.hpp"
+
+namespace cairn::storage {
+
+/// What the writer remembers between commits, so that a write need not read its user's whole case.
+/// `state` is always the last one committed.
+class WriterMemory {
+ public:
+  std::optional<Number> find(const State& state, Side side, std::string_view id);
+  /// For a number that has just been given out.
+  void name(Side side, std::string_view id, Number number);
+  void unname(Side side, std::string_view id);
+
+  Held held(const State& state, Number user, Number item);
+  void set(Number user, Number item, const Held& held);
+
+  /// Keeps it in proportion to the cases it holds, and within the budget. Only between commits.
+  void trim(std::size_t budget);
+  [[nodiscard]] std::size_t bytes() const;
+
+ private:
+  void remember(Side side, std::string_view id, Number number);
+  void fold_changes();
+
+  crn::PerSide<IdMap> numbers_;
+  boost::unordered_flat_map<Number, Links> cases_;
+  boost::unordered_flat_map<std::uint64_t, Held> changes_;  // To the cases, by user and item.
+  std::size_t id_bytes_ = 0;
+  std::size_t case_bytes_ = 0;
+};
+
+}  // namespace cairn::storage
