@@ -194,6 +194,17 @@ class Similaripy(Matrix):
         stored = self.stored_peers(users)
         return lambda: [top(peers, rated) for peers, rated in stored]
 
+    def by_dense_product(self, users: Sequence[str]) -> Call:
+        """The same with a score for every item, which is quicker when items are few."""
+        def top(peers: Any, rated: Any) -> object:
+            costs = self.ratings[peers.indices].T @ -peers.data
+            costs[rated.indices] = float("inf")
+            best = costs.argpartition(min(TOP, len(costs) - 1))[:TOP]
+            return best[costs[best].argsort()]
+
+        stored = self.stored_peers(users)
+        return lambda: [top(peers, rated) for peers, rated in stored]
+
     def for_everyone(self) -> Call:
         self.require_quick("users")
         return lambda: self.top(self.library.cosine(self.ratings, k=USER_PEERS, **self.options),
@@ -212,7 +223,7 @@ class Surprise:
         self.frame = load("pandas").read_csv(setup.file, usecols=[0, 1, 2], na_filter=False)
         users = self.frame["user"].nunique()
         # Training holds three square arrays of 8 bytes.
-        if (size := 24 * users**2) > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2:
+        if (size := 24 * users**2) > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 4:
             raise Skipped(f"users × users needs {size / 2**30:,.0f} GB")
         raters = self.frame["item"].value_counts().astype(float)
         if (products := raters @ raters) > MOST_SURPRISE_PRODUCTS:

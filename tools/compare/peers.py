@@ -104,7 +104,8 @@ def list_works(ours: Cairn, setup: Setup, queries: int) -> Iterator[Work]:
         return prepare
 
     yield work("Top 10 by similar users", "by_users",
-               {"similaripy stored peers": "", "similaripy peers, SciPy row": "by_row_product"},
+               {"similaripy stored peers": "", "similaripy peers, SciPy row": "by_row_product",
+                "similaripy peers, dense row": "by_dense_product"},
                users, count=len(users))
     yield work("Top 10 for all, with training", "for_everyone",
                {"similaripy": "", "implicit by items": ""}, warm=False)
