@@ -52,24 +52,23 @@ class BulkLoad {
 
  private:
   void number_ids(Side side, RecordSink& sink) {
-    const StagedRatings::Ids& ids = staged_->ids[side];
-    std::vector<std::pair<Number, const std::string*>> order;
-    order.reserve(ids.rows.size());
-    for (const auto& [id, staged] : ids.numbers) order.emplace_back(staged, &id);
-    std::ranges::sort(order);
+    const StagedIds& ids = staged_->ids[side];
+    std::vector<Number> order(ids.size());
+    std::iota(order.begin(), order.end(), Number{0});
     // Popular items side by side make cases dense, and so quick to propagate.
     if (side == Side::items) {
-      std::ranges::stable_sort(order, std::greater(),
-                               [&](const auto& id) { return ids.rows[id.first]; });
+      const std::vector<std::uint32_t> rows = ids.rows_by_number();
+      std::ranges::stable_sort(order, std::greater(), [&](Number staged) { return rows[staged]; });
     }
     const Number first_new = ledger_.totals.limit[side];
     std::vector<Naming> namings;
     numbers_[side].resize(order.size());
-    for (const auto& [staged, id] : order) {
-      auto number = first_new > 0 ? state_->find(side, *id) : std::nullopt;
+    for (const Number staged : order) {
+      const std::string_view id = ids.id(staged);
+      auto number = first_new > 0 ? state_->find(side, id) : std::nullopt;
       if (!number) {
         number = take_number(side, ledger_.totals.limit[side]);
-        namings.push_back({*number, *id});
+        namings.push_back({*number, std::string(id)});
       }
       numbers_[side][staged] = *number;
     }
@@ -100,8 +99,9 @@ class BulkLoad {
 
   void deal_rows(std::size_t threads) {
     rows_by_user_.resize(ledger_.totals.limit.users);
-    for (std::size_t staged = 0; staged < numbers_.users.size(); ++staged) {
-      rows_by_user_[numbers_.users[staged]] = staged_->ids.users.rows[staged];
+    const std::vector<std::uint32_t> rows = staged_->ids.users.rows_by_number();
+    for (std::size_t staged = 0; staged < rows.size(); ++staged) {
+      rows_by_user_[numbers_.users[staged]] = rows[staged];
     }
     const std::vector<RowLog*> logs = cut_shares(threads);
     staged_->rows.drain([&](Number user, Number item, double value, Time time) {
@@ -192,10 +192,8 @@ class BulkLoad {
   }
 
   [[nodiscard]] std::string_view id_of(Number user) const {
-    return std::ranges::find_if(
-               staged_->ids.users.numbers,
-               [&](const auto& entry) { return numbers_.users[entry.second] == user; })
-        ->first;
+    const auto staged = std::ranges::find(numbers_.users, user) - numbers_.users.begin();
+    return staged_->ids.users.id(static_cast<Number>(staged));
   }
 
   const State* state_;

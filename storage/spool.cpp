@@ -34,7 +34,8 @@ Spool::~Spool() {
 }
 
 Spool::Piece Spool::keep(std::string_view bytes) {
-  if (bytes.empty() || (kept_bytes_ += bytes.size()) <= memory_bytes_) {
+  const std::uint64_t total = kept_bytes_ += bytes.size();
+  if (bytes.empty() || total <= memory_bytes_) {
     return {.held = std::string(bytes), .size = bytes.size()};
   }
   const std::lock_guard lock(writing_);

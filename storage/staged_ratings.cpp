@@ -7,28 +7,19 @@ namespace storage {
 
 void StagedRatings::add(std::string_view user, std::string_view item, double value,
                         std::optional<Time> time) {
-  const auto number_for = [&](Side side, std::string_view id) {
-    const auto found = ids[side].numbers.find(id);
-    if (found != ids[side].numbers.end()) return found->second;
+  const auto number_for = [&](Side side, std::string_view id, const StagedIds::Slot* known) {
+    if (known != nullptr) return known->number;
     check_id(side, id);
-    auto limit = static_cast<Number>(ids[side].rows.size());
+    Number limit = ids[side].size();
     return take_number(side, limit);
-  };
-  const auto count_row = [&](Side side, std::string_view id, Number number) {
-    if (number == ids[side].rows.size()) {
-      ids[side].numbers.emplace(id, number);
-      ids[side].rows.push_back(0);
-    }
-    ++ids[side].rows[number];
   };
 
   // Whatever can fail comes before anything changes.
-  const bool same_user = user == last_user_ && !user.empty();
-  const Number user_number = same_user ? last_user_number_ : number_for(Side::users, user);
-  const Number item_number = number_for(Side::items, item);
-  if (user_number < ids.users.rows.size() && !sums) {
-    check_case_size(user, ids.users.rows[user_number] + 1);
-  }
+  StagedIds::Slot* const known_user = ids.users.find(user);
+  StagedIds::Slot* const known_item = ids.items.find(item);
+  const Number user_number = number_for(Side::users, user, known_user);
+  const Number item_number = number_for(Side::items, item, known_item);
+  if (known_user != nullptr && !sums) check_case_size(user, known_user->rows + 1);
   const Time stored_time = checked_time(time);
   if (scale_) {
     checked_level(*scale_, value);
@@ -38,10 +29,8 @@ void StagedRatings::add(std::string_view user, std::string_view item, double val
   rows.push_back(user_number, item_number, value, stored_time);
 
   if (!scale_) census_.add(value);
-  count_row(Side::users, user, user_number);
-  count_row(Side::items, item, item_number);
-  last_user_number_ = user_number;
-  if (!same_user) last_user_ = user;
+  ++(known_user != nullptr ? *known_user : ids.users.add(user)).rows;
+  ++(known_item != nullptr ? *known_item : ids.items.add(item)).rows;
 }
 
 }  // namespace storage

@@ -1,19 +1,14 @@
 #pragma once
 
-#include "storage/id_map.hpp"
 #include "storage/row_log.hpp"
 #include "storage/scale_inference.hpp"
+#include "storage/staged_ids.hpp"
 
 namespace cairn::storage {
 
 /// What a Bulk holds. Its numbers are its own, in order of first arrival.
 class StagedRatings {
  public:
-  struct Ids {
-    IdMap numbers;
-    std::vector<std::uint32_t> rows;  ///< By number.
-  };
-
   explicit StagedRatings(std::optional<Scale> scale, std::size_t memory = Spool::usual_memory_bytes)
       : memory_bytes(memory),
         rows(std::make_shared<Spool>(Spool::temporary_folder(), memory)),
@@ -23,16 +18,13 @@ class StagedRatings {
   [[nodiscard]] Scale scale() const { return scale_ ? *scale_ : census_.infer(); }
 
   std::size_t memory_bytes;  ///< What each stage of the load may hold before it turns to a file.
-  crn::PerSide<Ids> ids;
+  crn::PerSide<StagedIds> ids;
   RowLog rows;
   bool sums = false;  ///< Rows for one (user, item) add up.
 
  private:
   std::optional<Scale> scale_;
   ValueCensus census_;
-  // Files are often grouped by user.
-  std::string last_user_;
-  Number last_user_number_ = 0;
 };
 
 }  // namespace cairn::storage

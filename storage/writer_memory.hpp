@@ -1,7 +1,8 @@
 #pragma once
 
-#include "storage/id_map.hpp"
 #include "storage/state.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 namespace cairn::storage {
 
@@ -22,6 +23,14 @@ class WriterMemory {
   [[nodiscard]] std::size_t bytes() const;
 
  private:
+  struct IdHash {
+    using is_transparent = void;  // NOLINT(*-identifier-naming)
+    std::size_t operator()(std::string_view id) const { return std::hash<std::string_view>()(id); }
+  };
+
+  /// Looked up by string_view, without making a string.
+  using IdMap = boost::unordered_flat_map<std::string, Number, IdHash, std::equal_to<>>;
+
   void remember(Side side, std::string_view id, Number number);
   void fold_changes();
 

@@ -20,8 +20,8 @@ cairn_target(cairn_fuzz)
 target_link_libraries(cairn_fuzz PUBLIC Boost::headers fmt::fmt hwy::hwy)
 target_link_options(cairn_fuzz INTERFACE -fsanitize=fuzzer)
 
-add_executable(fuzz_reader reader.cpp
-  ${storage}/batch.cpp ${storage}/row_log.cpp ${storage}/spool.cpp ${storage}/staged_ratings.cpp)
+add_executable(fuzz_reader reader.cpp ${storage}/batch.cpp ${storage}/row_log.cpp
+  ${storage}/spool.cpp ${storage}/staged_ids.cpp ${storage}/staged_ratings.cpp)
 cairn_target(fuzz_reader)
 target_link_libraries(fuzz_reader PRIVATE cairn_fuzz cairn_files)
 

@@ -54,6 +54,29 @@ TEST_CASE("a row log keeps every bit of every row, through a spool that fails fo
   CHECK(drained == rows);
 }
 
+TEST_CASE("staged ids tell apart ids of any length that differ in one byte") {
+  std::vector<std::string> ids;
+  for (std::size_t length = 1; length <= 12; ++length) {
+    ids.emplace_back(length, '\0');
+    for (std::size_t at = 0; at < length; ++at) {
+      for (const char byte : {'\x01', 'a', '\xFF'}) ids.emplace_back(length, '\0')[at] = byte;
+    }
+  }
+  storage::StagedIds staged;
+  std::vector<std::uint32_t> rows;
+  for (const std::string& id : ids) {
+    REQUIRE(staged.find(id) == nullptr);
+    staged.add(id).rows = rows.emplace_back(static_cast<std::uint32_t>(id.size()));
+  }
+  for (crn::Number number = 0; number < ids.size(); ++number) {
+    REQUIRE(staged.find(ids[number]) != nullptr);
+    CHECK(staged.find(ids[number])->number == number);
+    CHECK(staged.id(number) == ids[number]);
+  }
+  CHECK(staged.find("") == nullptr);
+  CHECK(staged.rows_by_number() == rows);
+}
+
 TEST_CASE("a load with little memory stores what single writes would") {
   const Scale scale = Scale::continuous(1, 5, 0.5);
   RandomRatings random(scale, {.users = 9000, .items = 2500}, 1);
