@@ -7,39 +7,30 @@ namespace storage {
 
 void StagedRatings::add(std::string_view user, std::string_view item, double value,
                         std::optional<Time> time) {
-  constexpr Number unseen = UINT32_MAX;
-  const auto look_up = [&](Side side, std::string_view id) {
-    const auto found = ids[side].numbers.find(id);
-    if (found != ids[side].numbers.end()) return found->second;
+  const auto number_for = [&](Side side, std::string_view id, const StagedIds::Slot* known) {
+    if (known != nullptr) return known->number;
     check_id(side, id);
-    return unseen;
-  };
-  const auto count_row = [&](Side side, std::string_view id, Number number) {
-    if (number == unseen) {
-      auto limit = static_cast<Number>(ids[side].rows.size());
-      number = take_number(side, limit);
-      ids[side].numbers.emplace(id, number);
-      ids[side].rows.push_back(0);
-    }
-    ++ids[side].rows[number];
-    return number;
+    Number limit = ids[side].size();
+    return take_number(side, limit);
   };
 
-  // Everything is checked before anything changes.
-  const bool same_user = user == last_user_ && !user.empty();
-  const Number user_number = same_user ? last_user_number_ : look_up(Side::users, user);
-  const Number item_number = look_up(Side::items, item);
-  if (user_number != unseen && !sums) check_case_size(user, ids.users.rows[user_number] + 1);
+  // Whatever can fail comes before anything changes.
+  StagedIds::Slot* const known_user = ids.users.find(user);
+  StagedIds::Slot* const known_item = ids.items.find(item);
+  const Number user_number = number_for(Side::users, user, known_user);
+  const Number item_number = number_for(Side::items, item, known_item);
+  if (known_user != nullptr && !sums) check_case_size(user, known_user->rows + 1);
   const Time stored_time = checked_time(time);
   if (scale_) {
     checked_level(*scale_, value);
   } else {
     check_finite(value);
-    census_.add(value);
   }
-  last_user_number_ = count_row(Side::users, user, user_number);
-  if (!same_user) last_user_ = user;
-  rows.push_back(last_user_number_, count_row(Side::items, item, item_number), value, stored_time);
+  rows.push_back(user_number, item_number, value, stored_time);
+
+  if (!scale_) census_.add(value);
+  ++(known_user != nullptr ? *known_user : ids.users.add(user)).rows;
+  ++(known_item != nullptr ? *known_item : ids.items.add(item)).rows;
 }
 
 }  // namespace storage
