@@ -5,7 +5,7 @@
 namespace cairn::crn {
 namespace {
 
-constexpr std::size_t allocation_overhead = 96;
+constexpr std::size_t allocation_overhead = 48;
 
 // A row is larger than a list of up to 400 arcs. While the net fits the CPU's cache it is faster
 // from about 15, and when it comes from memory, from about 60. Cases far outnumber popular items.
@@ -40,20 +40,24 @@ Arcs::Row Arcs::make_row(const Row* original, std::span<const Number> numbers,
 
 // Takes arcs of blocks that have no row yet, and gives rows to those that earn one.
 void Arcs::adopt(const ArcList& arcs) {
+  boost::container::small_vector<Stretch, 8> lists;
   for_each_block(arcs.numbers, [&](Number, std::size_t first, std::size_t count) {
-    const auto numbers = std::span(arcs.numbers).subspan(first, count);
-    const auto levels = std::span(arcs.levels).subspan(first, count);
     if (count >= row_threshold_) {
-      rows_.push_back(make_row(nullptr, numbers, levels.data()));
+      rows_.push_back(make_row(nullptr, {&arcs.numbers[first], count}, &arcs.levels[first]));
     } else {
-      numbers_.insert(numbers_.end(), numbers.begin(), numbers.end());
-      levels_.insert(levels_.end(), levels.begin(), levels.end());
+      lists.push_back({first, first + count});
+      listed_count_ += static_cast<std::uint32_t>(count);
     }
   });
-  numbers_.shrink_to_fit();
-  levels_.shrink_to_fit();
-  std::ranges::sort(rows_, {}, &Row::block);
-  size_ = static_cast<std::uint32_t>(numbers_.size());
+  listed_.resize(listed_count_ + parts_of(listed_count_, sizeof(Number)));
+  Number* numbers = listed_.data();
+  auto* levels = reinterpret_cast<Level*>(numbers + listed_count_);
+  for (const Stretch list : lists) {
+    numbers = std::copy_n(&arcs.numbers[list.first], list.size(), numbers);
+    levels = std::copy_n(&arcs.levels[list.first], list.size(), levels);
+  }
+  std::ranges::sort(std::span(rows_.data(), rows_.size()), {}, &Row::block);
+  size_ = listed_count_;
   for (const Row& row : rows_) size_ += row.count;
 }
 
@@ -67,8 +71,8 @@ Arcs Arcs::patched(const ArcList& changes) const {
   listed.resize(0);
   std::size_t kept = 0;
   const auto keep_below = [&](std::uint64_t number) {
-    for (; kept < numbers_.size() && numbers_[kept] < number; ++kept) {
-      listed.push_back(numbers_[kept], levels_[kept]);
+    for (; kept < listed_count_ && listed_[kept] < number; ++kept) {
+      listed.push_back(listed_[kept], listed_levels()[kept]);
     }
   };
   for_each_block(changes.numbers, [&](Number block, std::size_t first, std::size_t count) {
@@ -79,19 +83,22 @@ Arcs Arcs::patched(const ArcList& changes) const {
     }
     for (std::size_t i = first; i < first + count; ++i) {
       keep_below(changes.numbers[i]);
-      if (kept < numbers_.size() && numbers_[kept] == changes.numbers[i]) ++kept;
+      if (kept < listed_count_ && listed_[kept] == changes.numbers[i]) ++kept;
       if (changes.levels[i] != 0) listed.push_back(changes.numbers[i], changes.levels[i]);
     }
   });
   keep_below(UINT64_MAX);
-  std::erase_if(next.rows_, [](const Row& row) { return row.count == 0; });
+  const auto is_empty = [](const Row& row) { return row.count == 0; };
+  next.rows_.erase(std::remove_if(next.rows_.begin(), next.rows_.end(), is_empty),
+                   next.rows_.end());
   next.adopt(listed);
   return next;
 }
 
 const Arcs::Row* Arcs::row_of(Number block) const {
-  const auto row = std::ranges::lower_bound(rows_, block, {}, &Row::block);
-  return row != rows_.end() && row->block == block ? &*row : nullptr;
+  const auto all = rows();
+  const auto row = std::ranges::lower_bound(all, block, {}, &Row::block);
+  return row != all.end() && row->block == block ? &*row : nullptr;
 }
 
 Level Arcs::level_of(Number number) const {
@@ -100,9 +107,9 @@ Level Arcs::level_of(Number number) const {
     return static_cast<Level>((unsigned{row->codes->bytes()[place.byte]} >> place.shift) &
                               place.mask);
   }
-  const auto found = std::ranges::lower_bound(numbers_, number);
-  if (found == numbers_.end() || *found != number) return 0;
-  return levels_[static_cast<std::size_t>(found - numbers_.begin())];
+  const auto numbers = listed_numbers();
+  const auto found = std::ranges::lower_bound(numbers, number);
+  return found != numbers.end() && *found == number ? listed_levels()[found - numbers.begin()] : 0;
 }
 
 void Arcs::list(ArcList& out) const {
@@ -110,10 +117,13 @@ void Arcs::list(ArcList& out) const {
   std::size_t copied = 0;
   std::size_t written = 0;
   const auto copy_below = [&](std::uint64_t number) {
-    for (; copied < numbers_.size() && numbers_[copied] < number; ++copied, ++written) {
-      out.numbers[written] = numbers_[copied];
-      out.levels[written] = levels_[copied];
-    }
+    const auto rest = listed_numbers().subspan(copied);
+    const auto count =
+        static_cast<std::size_t>(std::ranges::lower_bound(rest, number) - rest.begin());
+    std::copy_n(rest.data(), count, &out.numbers[written]);
+    std::copy_n(listed_levels() + copied, count, &out.levels[written]);
+    copied += count;
+    written += count;
   };
   for (const Row& row : rows_) {
     copy_below(std::uint64_t{row.block} * block_size);
@@ -125,7 +135,7 @@ void Arcs::list(ArcList& out) const {
 }
 
 std::size_t Arcs::bytes() const {
-  return sizeof(Arcs) + allocation_overhead + (numbers_.size() * (sizeof(Number) + sizeof(Level))) +
+  return sizeof(Arcs) + allocation_overhead + (listed_.size() * sizeof(Number)) +
          (rows_.size() * (sizeof(Row) + sizeof(Codes) + Codes::size(wide_)));
 }
 

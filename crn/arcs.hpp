@@ -5,6 +5,8 @@
 
 #include <cairn/scale.hpp>
 
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
 #include <functional>
 #include <span>
@@ -74,9 +76,11 @@ class Arcs {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool wide() const { return wide_; }
-  [[nodiscard]] std::span<const Number> listed_numbers() const { return numbers_; }
+  [[nodiscard]] std::span<const Number> listed_numbers() const {
+    return {listed_.data(), listed_count_};
+  }
 
-  [[nodiscard]] std::span<const Row> rows() const { return rows_; }
+  [[nodiscard]] std::span<const Row> rows() const { return {rows_.data(), rows_.size()}; }
   [[nodiscard]] Part within(Stretch stretch) const {
     const auto part = [](const auto& sorted, std::size_t first, std::size_t end, auto key) {
       auto begin = sorted.begin();
@@ -87,15 +91,16 @@ class Arcs {
       }
       return std::span(begin, stop);
     };
-    const auto numbers = part(numbers_, stretch.first, stretch.end, std::identity());
-    return {part(rows_, stretch.first / block_size, parts_of(stretch.end, block_size), &Row::block),
-            numbers, levels_.data() + (numbers.data() - numbers_.data())};
+    const auto numbers = part(listed_numbers(), stretch.first, stretch.end, std::identity());
+    return {
+        part(rows(), stretch.first / block_size, parts_of(stretch.end, block_size), &Row::block),
+        numbers, listed_levels() + (numbers.data() - listed_.data())};
   }
   /// Asks for what within() will read.
   void prefetch() const {
     __builtin_prefetch(rows_.data());
-    __builtin_prefetch(numbers_.data());
-    __builtin_prefetch(levels_.data());
+    __builtin_prefetch(listed_.data());
+    __builtin_prefetch(listed_levels());
   }
   [[nodiscard]] Level level_of(Number number) const;
   /// Replaces `out` with every arc.
@@ -103,14 +108,18 @@ class Arcs {
   [[nodiscard]] std::size_t bytes() const;
 
  private:
+  [[nodiscard]] const Level* listed_levels() const {
+    return reinterpret_cast<const Level*>(listed_.data() + listed_count_);
+  }
   [[nodiscard]] const Row* row_of(Number block) const;
   [[nodiscard]] Row make_row(const Row* original, std::span<const Number> numbers,
                              const Level* levels) const;
   void adopt(const ArcList& arcs);
 
-  std::vector<Number> numbers_;
-  std::vector<Level> levels_;
-  std::vector<Row> rows_;
+  // A query visits hundreds of nodes, so each has as few places in memory as it can.
+  boost::container::small_vector<Row, 2> rows_;
+  std::vector<Number> listed_;  // The numbers, then their levels as bytes.
+  std::uint32_t listed_count_ = 0;
   std::uint32_t size_ = 0;
   std::uint16_t row_threshold_ = 0;
   bool wide_ = false;

@@ -39,7 +39,4 @@ class alignas(cache_line) Codes {
   bool wide_;
 };
 
-/// Where a net's rows are likely to be when a query reads them.
-enum class Distance : std::uint8_t { cpu_cache, memory };
-
 }  // namespace cairn::crn

@@ -10,13 +10,15 @@ constexpr std::uint32_t pack(std::uint32_t low, std::uint32_t high) { return low
 constexpr std::int32_t low_of(std::uint32_t word) { return static_cast<std::uint16_t>(word); }
 constexpr std::int32_t high_of(std::uint32_t word) { return low_of(word >> 16U); }
 
-}  // namespace
-
-// One block's sums stay nearest the CPU, but coming back to thousands of lists for each costs more.
-std::size_t ListedSums::window_for(std::span<const ActiveList> lists) {
-  constexpr std::size_t many_lists = 256;
-  return (lists.size() < many_lists ? 1 : 16) * block_size;
+// Lists are too short for the hardware to see them coming.
+void prefetch(const ActiveList& list) {
+  const std::size_t count = std::min<std::size_t>(list.numbers.size(), 128);
+  for (std::size_t i = 0; i < count; i += cache_line / sizeof(Number))
+    __builtin_prefetch(&list.numbers[i]);
+  __builtin_prefetch(list.levels);
 }
+
+}  // namespace
 
 PackedSums ListedSums::from(std::size_t number) {
   std::uint32_t* const first = &words_[number - first_];
@@ -33,8 +35,7 @@ void ListedSums::add(std::span<ActiveList> lists, int levels, Stretch window) {
   constexpr std::size_t ahead = 4;
 
   for (std::size_t i = 0; i < lists.size(); ++i) {
-    // Lists are too short for the hardware to see them coming.
-    if (i + ahead < lists.size()) lists[i + ahead].prefetch();
+    if (i + ahead < lists.size()) prefetch(lists[i + ahead]);
     const std::uint32_t x = lists[i].activation->x;
     lists[i].take_below(window.end, [&](Number number, std::uint32_t y) {
       const std::size_t at = number - window.first;
@@ -46,7 +47,6 @@ void ListedSums::add(std::span<ActiveList> lists, int levels, Stretch window) {
                              std::exchange(sums.y_xx[at], 0), std::exchange(sums.yy_xy[at], 0)});
       }
     });
-    lists[i].prefetch();
   }
   std::ranges::sort(overflow_, std::greater(), &Overflow::number);
 }

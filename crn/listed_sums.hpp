@@ -17,12 +17,6 @@ struct ActiveList {
     levels = level;
   }
 
-  void prefetch() const {
-    const std::size_t count = std::min<std::size_t>(numbers.size(), 80);
-    prefetch_far(numbers.data(), count * sizeof(Number));
-    prefetch_far(levels, count);
-  }
-
   std::span<const Number> numbers;
   const Level* levels;
   const Activation* activation;
@@ -31,8 +25,8 @@ struct ActiveList {
 /// The exact sums of listed arcs, for a window of blocks. Packed, they take an arc three adds.
 class ListedSums {
  public:
-  /// How many numbers a window should have.
-  static std::size_t window_for(std::span<const ActiveList> lists);
+  /// Its sums fit the second-level cache.
+  static constexpr std::size_t window_size = 16 * block_size;
 
   /// Takes each list's arcs in the window. sum_rows() must have emptied the last window's sums.
   void add(std::span<ActiveList> lists, int levels, Stretch window);

@@ -51,10 +51,6 @@ class Net {
   [[nodiscard]] virtual const NamePage& name_page(Side side, Number page) const = 0;
 
   [[nodiscard]] Number limit(Side side) const { return totals().limit[side]; }
-  [[nodiscard]] Distance distance() const {
-    constexpr std::uint64_t most_in_cpu_cache = 3'000'000;
-    return totals().ratings <= most_in_cpu_cache ? Distance::cpu_cache : Distance::memory;
-  }
   [[nodiscard]] Tally tally(Side side, Number number) const {
     return tally_page(side, number / TallyPage::size).at(number);
   }

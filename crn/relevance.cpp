@@ -31,15 +31,14 @@ class Routes {
   }
 
   /// Calls visit(passes, page, its place in its block) for each page.
-  void for_each_page(Stretch blocks, std::size_t longest_run, Distance distance, const auto& visit) {
+  void for_each_page(Stretch blocks, std::size_t longest_run, const auto& visit) {
     for_each_piece(blocks, block_size, [&](Stretch block) {
       const std::span<const ActiveRow> rows = rows_[(block.first / block_size) - first_block_];
       passes_.clear();
-      if (distance == Distance::memory) prefetch_rows((block.first / block_size) - first_block_ + 1);
-      for_each_piece({0, std::max<std::size_t>(rows.size(), 1)}, rows_per_pass, [&](Stretch pass) {
-        passes_.emplace_back(rows.subspan(pass.first).first(rows.empty() ? 0 : pass.size()),
-                             longest_run);
+      for_each_piece({0, rows.size()}, rows_per_pass, [&](Stretch pass) {
+        passes_.emplace_back(rows.subspan(pass.first, pass.size()), longest_run);
       });
+      if (rows.empty()) passes_.emplace_back(rows, longest_run);
       for_each_piece(block, TallyPage::size, [&](Stretch page) {
         visit(passes_, page, Stretch{page.first - block.first, page.end - block.first});
       });
@@ -49,12 +48,6 @@ class Routes {
   std::vector<ActiveList> lists;
 
  private:
-  // The kernels ask for each line two tiles ahead, which leaves out the first two.
-  void prefetch_rows(std::size_t block) const {
-    if (block >= rows_.size()) return;
-    for (const ActiveRow& row : rows_[block]) prefetch_far(row.codes, 2 * cache_line);
-  }
-
   std::size_t first_block_ = 0;
   std::vector<std::vector<ActiveRow>> rows_;
   std::vector<Pass> passes_;
@@ -80,15 +73,14 @@ void propagate_exactly(const Relevance& job, Routes& routes, Stretch stretch) {
   const int levels = job.scale->levels();
   auto& sums = thread_scratch<Moments<std::int32_t>>();
   auto& listed = thread_scratch<ListedSums>();
-  for_each_piece(stretch, ListedSums::window_for(routes.lists), [&](Stretch window) {
+  for_each_piece(stretch, ListedSums::window_size, [&](Stretch window) {
     listed.add(routes.lists, levels, window);
-    routes.for_each_page(
-        window, longest_exact_run(levels), job.distance, [&](auto& passes, auto page, auto part) {
-          
-          sum_rows(passes, levels, part, job.distance, listed.from(page.first), sums);
-          listed.add_overflow(page, sums);
-          finish_page(job, sums, page);
-        });
+    routes.for_each_page(window, longest_exact_run(levels),
+                         [&](auto& passes, auto page, auto part) {
+                           sum_rows(passes, levels, part, listed.from(page.first), sums);
+                           listed.add_overflow(page, sums);
+                           finish_page(job, sums, page);
+                         });
   });
 }
 
@@ -114,7 +106,7 @@ void propagate_weighted(const Relevance& job, Routes& routes, Stretch stretch) {
   const std::size_t run =
       unit > 0 ? longest_fixed_run(job.scale->levels(), heaviest()) : rows_per_pass;
   auto& sums = thread_scratch<Moments<double>>();
-  routes.for_each_page(stretch, run, job.distance, [&](auto& passes, Stretch page, Stretch part) {
+  routes.for_each_page(stretch, run, [&](auto& passes, Stretch page, Stretch part) {
     unit > 0 ? sum_fixed_rows(passes, unit, part, sums)
              : sum_weighted_rows(passes, has_wide_codes(*job.scale), part, sums);
     for (ActiveList& list : routes.lists) add_weighted(list, page, sums);

@@ -17,7 +17,7 @@ struct Relevance {
   bool weighted;
   /// If not 0, every weight is a multiple of this.
   double weight_unit;
-  Distance distance;
+
   Formula formula;
   Modifiers modifiers;
   const TallyPages* tallies;

@@ -31,8 +31,8 @@ double level_of_zero(const Scale& scale) {
 
 void Search::start(const Net& net, const TargetCase& target) {
   scale_ = &net.scale();
-side_ = target.side;
-common_counted_ = false;
+  side_ = target.side;
+  common_counted_ = false;
   weight_unit_ = 0;
   activate(net, target, activations_);
 }
@@ -126,7 +126,7 @@ void Search::run(const Net& net, const TargetCase& target, const Measure& measur
                               .scale = scale_,
                               .weighted = weighted,
                               .weight_unit = weight_unit_,
-                              .distance = field_.distance,
+
                               .formula = formula_,
                               .modifiers = measure.modifiers,
                               .tallies = &tallies_,

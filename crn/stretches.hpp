@@ -22,13 +22,10 @@ struct Effort {
 /// The numbers that arcs lead to, and how to work through them.
 struct Field {
   /// One whole side.
-  static Field of(const Net& net, Side side) {
-    return {padded(net.limit(side)), net.workers(), net.distance()};
-  }
+  static Field of(const Net& net, Side side) { return {padded(net.limit(side)), net.workers()}; }
 
   std::size_t size = 0;  ///< In whole groups.
   const Workers* workers = nullptr;
-  Distance distance = Distance::cpu_cache;
 };
 
 /// Cuts a field into stretches of whole blocks, and visits each. If the effort is great, it does so
@@ -58,7 +55,7 @@ class TallyPages {
     return pages_[number / TallyPage::size]->from(number % TallyPage::size);
   }
 
-  private:
+ private:
   std::vector<const TallyPage*> pages_;
 };
 

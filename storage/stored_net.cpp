@@ -51,6 +51,7 @@ void StoredNet::gather(Side side, std::span<const Number> numbers,
         reinterpret_cast<char*>(slots[number].node.load(std::memory_order_relaxed));
     __builtin_prefetch(node);
     __builtin_prefetch(node + crn::cache_line);
+    __builtin_prefetch(node + sizeof(ArcsNode) - 1);
   }
   found.resize(numbers.size());
   std::vector<std::size_t> missing;

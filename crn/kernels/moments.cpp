@@ -15,24 +15,6 @@ struct Triangles {
   int middle = 0;
 };
 
-// On a short scale T is at most 3, so one byte holds seven rows' T in five bits and their n above.
-constexpr int most_short_levels = 6;
-constexpr std::size_t short_run = 7;
-constexpr int short_bits = 5;
-
-constexpr auto triangles_by_levels = [] {
-  std::array<Triangles, 16> all;
-  for (int levels = 0; Triangles & triangles : all) {
-    const int m = triangles.middle = (levels + 1) / 2;
-    for (int y = 1; y <= levels; ++y) {
-      triangles.by_level[static_cast<std::size_t>(y)] =
-          static_cast<std::uint8_t>((y - m) * (y - m - 1) / 2);
-    }
-    ++levels;
-  }
-  return all;
-}();
-
 }  // namespace cairn::crn
 #endif
 
@@ -53,12 +35,9 @@ struct RunSums {
   std::array<ByteVector, 2> n, y, t;
 };
 
-HWY_INLINE std::array<ByteVector, 2> zeros() { return {hn::Zero(Bytes()), hn::Zero(Bytes())}; }
-
-template <Distance From>
-HWY_INLINE RunSums sum_run(std::span<const ActiveRow> rows, Tile<false, From> tile,
-                           ByteVector t_of) {
-  RunSums run{zeros(), zeros(), zeros()};
+HWY_INLINE RunSums sum_run(std::span<const ActiveRow> rows, Tile<false> tile, ByteVector t_of) {
+  const std::array zeros{hn::Zero(Bytes()), hn::Zero(Bytes())};
+  RunSums run{zeros, zeros, zeros};
   HWY_UNROLL(2)
   for (const ActiveRow& row : rows) {
     const auto codes = tile.load(row.codes);
@@ -72,55 +51,17 @@ HWY_INLINE RunSums sum_run(std::span<const ActiveRow> rows, Tile<false, From> ti
   return run;
 }
 
-HWY_INLINE RunSums sum_short_run(std::span<const ActiveRow> rows, Tile<false> tile,
-                                 ByteVector t_of) {
-  const Bytes d;
-  const auto is_rating = hn::Ne(hn::And(hn::Iota(d, 0), hn::Set(d, 0x0F)), hn::Zero(d));
-  const ByteVector n_t_of =
-      hn::Or(t_of, hn::IfThenElseZero(is_rating, hn::Set(d, 1 << short_bits)));
-  RunSums run{zeros(), zeros(), zeros()};
-  const auto add = [&](const ActiveRow* first, std::size_t count) HWY_ATTR {
-    auto n_t = zeros();
-    HWY_UNROLL(7)
-    for (std::size_t row = 0; row < count; ++row) {
-      const auto codes = tile.load(first[row].codes);
-      HWY_UNROLL(2)
-      for (std::size_t parity = 0; parity < 2; ++parity) {
-        run.y[parity] = hn::Add(run.y[parity], codes[parity]);
-        n_t[parity] = hn::Add(n_t[parity], hn::TableLookupBytes(n_t_of, codes[parity]));
-      }
-    }
-    HWY_UNROLL(2)
-    for (std::size_t parity = 0; parity < 2; ++parity) {
-      run.n[parity] = hn::Add(run.n[parity], hn::ShiftRight<short_bits>(n_t[parity]));
-      run.t[parity] =
-          hn::Add(run.t[parity], hn::And(n_t[parity], hn::Set(d, (1 << short_bits) - 1)));
-    }
-  };
-  for (; rows.size() >= short_run; rows = rows.subspan(short_run)) {
-    add(rows.data(), short_run);
-  }
-  add(rows.data(), rows.size());
-  return run;
-}
-
 // By quarter of a tile. `yy` holds ΣT.
 using TileSums = std::array<SixSums<HalfVector>, 4>;
 
-template <bool Short, Distance From>
-HWY_INLINE TileSums sum_tile(const Pass& pass, Tile<false, From> tile, ByteVector t_of) {
+HWY_INLINE TileSums sum_tile(const Pass& pass, Tile<false> tile, ByteVector t_of) {
   const HalfVector zero = hn::Zero(Halves());
   TileSums sums;
   sums.fill({zero, zero, zero, zero, zero, zero});
   std::size_t first = 0;
   for (const auto& [activation, end] : pass.runs()) {
     const auto rows = pass.rows.subspan(first, end - first);
-    RunSums run;
-    if constexpr (Short) {
-      run = sum_short_run(rows, tile, t_of);
-    } else {
-      run = sum_run(rows, tile, t_of);
-    }
+    const RunSums run = sum_run(rows, tile, t_of);
     first = end;
     const HalfVector x = halves_of(activation->x);
     HWY_UNROLL(4)
@@ -153,8 +94,7 @@ HWY_INLINE void store_pair(WordVector low, WordVector high, std::uint32_t* packe
   hn::Store(hn::Add(high, before[1]), d, high_words);
 }
 
-template <class AnyTile>
-HWY_INLINE void store_tile(const TileSums& sums, AnyTile tile, int m, PackedSums listed,
+HWY_INLINE void store_tile(const TileSums& sums, Tile<false> tile, int m, PackedSums listed,
                            Moments<std::int32_t>& out, bool is_first) {
   HWY_UNROLL(4)
   for (std::size_t quarter = 0; quarter < 4; ++quarter) {
@@ -173,14 +113,13 @@ HWY_INLINE void store_tile(const TileSums& sums, AnyTile tile, int m, PackedSums
   }
 }
 
-template <bool Short, Distance From>
-void sum_passes(std::span<const Pass> passes, const Triangles& triangles, Stretch part,
-                PackedSums listed, Moments<std::int32_t>& out) {
+void sum_rows(std::span<const Pass> passes, const Triangles& triangles, Stretch part,
+              PackedSums listed, Moments<std::int32_t>& out) {
   const ByteVector t_of = hn::LoadDup128(Bytes(), triangles.by_level.data());
   for (const Pass& pass : passes) {
     for (std::size_t index = 0; index < Tile<false>::count(part); ++index) {
-      const Tile<false, From> tile(part, index);
-      const TileSums sums = sum_tile<Short>(pass, tile, t_of);
+      const Tile<false> tile(part, index);
+      const TileSums sums = sum_tile(pass, tile, t_of);
       if (&pass == passes.data()) {
         store_tile(sums, tile, triangles.middle, listed, out, true);
       } else {
@@ -190,15 +129,6 @@ void sum_passes(std::span<const Pass> passes, const Triangles& triangles, Stretc
   }
 }
 
-void sum_rows(std::span<const Pass> passes, int levels, Stretch part, Distance distance,
-              PackedSums listed, Moments<std::int32_t>& sums) {
-  using enum Distance;
-  const auto kernel = distance == memory            ? sum_passes<false, memory>
-                      : levels <= most_short_levels ? sum_passes<true, cpu_cache>
-                                                    : sum_passes<false, cpu_cache>;
-  kernel(passes, triangles_by_levels[static_cast<std::size_t>(levels)], part, listed, sums);
-}
-
 }  // namespace cairn::crn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -206,6 +136,26 @@ HWY_AFTER_NAMESPACE();
 namespace cairn::crn {
 
 HWY_EXPORT(sum_rows);
+
+namespace {
+
+const Triangles& triangles_of(int levels) {
+  static constexpr auto all = [] {
+    std::array<Triangles, 16> made;
+    for (int top = 0; Triangles & triangles : made) {
+      const int m = triangles.middle = (top + 1) / 2;
+      for (int y = 1; y <= top; ++y) {
+        triangles.by_level[static_cast<std::size_t>(y)] =
+            static_cast<std::uint8_t>((y - m) * (y - m - 1) / 2);
+      }
+      ++top;
+    }
+    return made;
+  }();
+  return all[static_cast<std::size_t>(levels)];
+}
+
+}  // namespace
 
 // NOLINTNEXTLINE(*-member-init): only what is filled is read.
 Pass::Pass(std::span<const ActiveRow> of, std::size_t longest_run) : rows(of) {
@@ -220,13 +170,13 @@ Pass::Pass(std::span<const ActiveRow> of, std::size_t longest_run) : rows(of) {
 }
 
 std::size_t longest_exact_run(int levels) {
-  const auto& triangles = triangles_by_levels[static_cast<std::size_t>(levels)].by_level;
+  const auto& triangles = triangles_of(levels).by_level;
   return static_cast<std::size_t>(UINT8_MAX / std::max<int>(levels, std::ranges::max(triangles)));
 }
 
-void sum_rows(std::span<const Pass> passes, int levels, Stretch part, Distance distance,
-              PackedSums listed, Moments<std::int32_t>& sums) {
-  HWY_DYNAMIC_DISPATCH(sum_rows)(passes, levels, part, distance, listed, sums);
+void sum_rows(std::span<const Pass> passes, int levels, Stretch part, PackedSums listed,
+              Moments<std::int32_t>& sums) {
+  HWY_DYNAMIC_DISPATCH(sum_rows)(passes, triangles_of(levels), part, listed, sums);
 }
 
 }  // namespace cairn::crn

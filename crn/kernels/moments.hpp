@@ -68,8 +68,8 @@ struct Pass {
 
 /// Exactly, from unweighted rows of nibbles in runs of at most longest_exact_run(), and from
 /// `listed`, which it zeroes. There is at least one pass.
-void sum_rows(std::span<const Pass> passes, int levels, Stretch part, Distance distance,
-              PackedSums listed, Moments<std::int32_t>& sums);
+void sum_rows(std::span<const Pass> passes, int levels, Stretch part, PackedSums listed,
+              Moments<std::int32_t>& sums);
 std::size_t longest_exact_run(int levels);
 
 /// From any rows, with their weights and centres.

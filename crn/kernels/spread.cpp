@@ -52,12 +52,12 @@ HWY_INLINE ByteVector look_up(const std::uint8_t* table, std::size_t shuffles, B
   return found;
 }
 
-template <bool Wide, Distance From>
+template <bool Wide>
 void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles,
                  std::span<std::uint32_t> sums) {
   const Stretch block{0, sums.size()};
   for (std::size_t index = 0; index < Tile<Wide>::count(block); ++index) {
-    const Tile<Wide, From> tile(block, index);
+    const Tile<Wide> tile(block, index);
     const ByteSums zero{hn::Zero(Halves()), hn::Zero(Halves())};
     std::array low{zero, zero};
     std::array high{zero, zero};
@@ -82,17 +82,12 @@ void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles,
   }
 }
 
-void spread_rows(std::span<const SpreadRow> rows, std::size_t shuffles, Distance distance,
+void spread_rows(std::span<const SpreadRow> rows, std::size_t shuffles,
                  std::span<std::uint32_t> sums) {
   for (std::size_t first = 0; first < rows.size(); first += rows_per_pass) {
     const auto pass = rows.subspan(first, std::min(rows_per_pass, rows.size() - first));
-    if (shuffles > 1) {
-      spread_pass<true, Distance::cpu_cache>(pass, shuffles, sums);
-    } else if (distance == Distance::memory) {
-      spread_pass<false, Distance::memory>(pass, shuffles, sums);
-    } else {
-      spread_pass<false, Distance::cpu_cache>(pass, shuffles, sums);
-    }
+    shuffles > 1 ? spread_pass<true>(pass, shuffles, sums)
+                 : spread_pass<false>(pass, shuffles, sums);
   }
 }
 
@@ -166,11 +161,10 @@ void Spread::add(const Arcs& arcs, double weight, const float* by_level) {
 void Spread::run(const Field& field, Buffer<std::uint32_t>& sums,
                  const std::function<void(Stretch)>& finish) const {
   sums.resize(field.size);
-  for_each_stretch(field, effort_,
-                   [&](Stretch stretch) { run(stretch, field.distance, sums.data(), finish); });
+  for_each_stretch(field, effort_, [&](Stretch stretch) { run(stretch, sums.data(), finish); });
 }
 
-void Spread::run(Stretch stretch, Distance distance, std::uint32_t* sums,
+void Spread::run(Stretch stretch, std::uint32_t* sums,
                  const std::function<void(Stretch)>& finish) const {
   thread_local std::vector<std::vector<SpreadRow>> rows_by_block;
   const std::size_t first_block = stretch.first / block_size;
@@ -191,7 +185,7 @@ void Spread::run(Stretch stretch, Distance distance, std::uint32_t* sums,
   }
   for_each_piece(stretch, block_size, [&](Stretch block) {
     HWY_DYNAMIC_DISPATCH(spread_rows)
-    (block_rows[(block.first / block_size) - first_block], table_size_ / 16, distance,
+    (block_rows[(block.first / block_size) - first_block], table_size_ / 16,
      {sums + block.first, block.size()});
     for_each_piece(block, TallyPage::size, finish);
   });

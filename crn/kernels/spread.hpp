@@ -14,8 +14,8 @@ class Spread {
   void reset(const Scale& scale, std::size_t sources, double largest);
   /// Each arc at level y will carry weight × by_level[y]. `by_level` has table_size() entries.
   void add(const Arcs& arcs, double weight, const float* by_level);
-  /// Sets `sums[n]` to what the arcs carry to each number n of a field, in units, and calls `finish`
-  /// on each page as soon as it is summed, perhaps on several threads.
+  /// Sets `sums[n]` to what the arcs carry to each number n of a field, in units, and calls
+  /// `finish` on each page as soon as it is summed, perhaps on several threads.
   void run(const Field& field, Buffer<std::uint32_t>& sums,
            const std::function<void(Stretch page)>& finish) const;
 
@@ -30,8 +30,7 @@ class Spread {
   }
 
  private:
-  void run(Stretch stretch, Distance distance, std::uint32_t* sums,
-           const std::function<void(Stretch)>& finish) const;
+  void run(Stretch stretch, std::uint32_t* sums, const std::function<void(Stretch)>& finish) const;
 
   std::vector<const Arcs*> sources_;
   Effort effort_;

@@ -31,6 +31,9 @@ void score_support(const std::uint32_t* sums, Tallies tallies, const SupportForm
   const auto per_liking = all(formula.hedge * formula.chance * 1.4);
   std::ranges::copy(std::span(tallies.sums, scores.size()), scores.begin());
 
+  // An import numbers items by popularity, so in the long tail the counts repeat.
+  auto lifted = all(-1);
+  auto lift = all(0);
   for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
     const auto raters = hn::ConvertTo(d, hn::Load(whole, &tallies.counts[i]));
     const auto expected = hn::Mul(raters, chance);
@@ -38,7 +41,10 @@ void score_support(const std::uint32_t* sums, Tallies tallies, const SupportForm
     auto weighed = hn::Mul(hn::Min(liking, hn::Mul(raters, all(0.6))), per_liking);
     const auto sum = hn::Load(whole, reinterpret_cast<const std::int32_t*>(sums + i));
     if (!hn::AllTrue(whole, hn::Eq(sum, hn::Zero(whole)))) {
-      const auto lift = hn::Exp(d, hn::Mul(power, hn::Log(d, hn::Add(expected, all(1)))));
+      if (!hn::AllTrue(d, hn::Eq(raters, lifted))) {
+        lift = hn::Exp(d, hn::Mul(power, hn::Log(d, hn::Add(expected, all(1)))));
+        lifted = raters;
+      }
       weighed = hn::MulAdd(hn::Mul(hn::Mul(hn::ConvertTo(d, sum), unit), lift), expected, weighed);
     }
     const auto score = hn::Div(weighed, hn::Add(expected, hedge));

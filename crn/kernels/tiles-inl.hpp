@@ -24,7 +24,7 @@ using WordVector = hn::Vec<Words>;
 
 /// One vector's width of every row. A kernel finishes a tile over all rows before the next, which
 /// keeps its sums in registers.
-template <bool Wide, Distance From = Distance::cpu_cache>
+template <bool Wide>
 class Tile {
  public:
   [[nodiscard]] static std::size_t count(Stretch part) {
@@ -60,9 +60,11 @@ class Tile {
 
  private:
   // Hardware prefetchers cannot follow a hundred rows at once. The second-level cache can wait for
-  // more lines than the first, which makes rows from memory half as fast again.
+  // more lines than the first, so it is asked first.
   static HWY_INLINE void prefetch(const std::uint8_t* codes) {
-    __builtin_prefetch(codes + 128, 0, From == Distance::memory ? 2 : 3);
+    constexpr std::size_t tile_bytes = Wide ? 128 : 64;
+    __builtin_prefetch(codes + (3 * tile_bytes), 0, 2);
+    __builtin_prefetch(codes + tile_bytes);
   }
 
   std::size_t offset_;
