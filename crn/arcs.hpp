@@ -71,6 +71,9 @@ class Arcs {
   /// `owner` is the side of the node that the arcs leave, and `users` how many the net has.
   Arcs(const ArcList& arcs, Side owner, const Scale& scale, Number users);
 
+  /// With no rows, for arcs that are read once.
+  explicit Arcs(const ArcList& arcs) : row_threshold_(UINT16_MAX) { adopt(arcs); }
+
   /// A copy with `changes` applied, level 0 removing. Untouched rows are shared.
   [[nodiscard]] Arcs patched(const ArcList& changes) const;
 

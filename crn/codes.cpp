@@ -1,6 +1,7 @@
 #include "crn/codes.hpp"
 
-#include <sys/mman.h>
+#include "crn/huge_pages.hpp"
+
 #include <boost/pool/pool.hpp>
 
 #include <cstdlib>
@@ -10,8 +11,6 @@
 namespace cairn::crn {
 namespace {
 
-constexpr std::size_t huge_page = std::size_t{2} << 20U;
-
 // NOLINTBEGIN(*-identifier-naming, *-no-malloc, *-owning-memory): the interface of boost::pool.
 struct HugePages {
   using size_type = std::size_t;
@@ -20,9 +19,7 @@ struct HugePages {
   static char* malloc(size_type bytes) {
     bytes = parts_of(bytes, huge_page) * huge_page;
     void* const pages = std::aligned_alloc(huge_page, bytes);
-#ifdef MADV_HUGEPAGE
-    if (pages != nullptr) ::madvise(pages, bytes, MADV_HUGEPAGE);
-#endif
+    if (pages != nullptr) prefer_huge_pages(pages, bytes);
     return static_cast<char*>(pages);
   }
   static void free(char* pages) { std::free(pages); }

@@ -56,12 +56,13 @@ void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
   };
   thread_local Scratch scratch;
   // Taken out for the while, since each use of a thread_local is a call.
-Scratch local = std::move(scratch);
-auto& [tied, prefixes, earliness, earliest, keyed] = local;
+  Scratch local = std::move(scratch);
+  auto& [tied, prefixes, earliness, earliest, keyed] = local;
   tied.resize(best.size());
   std::size_t ties = 0;
   std::size_t sure = 0;
-  for (const Scored& entry : best) (entry.score == last_score ? tied[ties++] : best[sure++]) = entry;
+  for (const Scored& entry : best)
+    (entry.score == last_score ? tied[ties++] : best[sure++]) = entry;
   best.resize(sure);
   const std::size_t wanted = k - sure;
 
@@ -83,8 +84,9 @@ auto& [tied, prefixes, earliness, earliest, keyed] = local;
   std::ranges::nth_element(keyed, keyed.begin() + static_cast<std::ptrdiff_t>(wanted),
                            id_order(net, side));
   for (const Keyed& entry : std::span(keyed).first(wanted)) {
-    best.push_back({last_score, entry.number, entry.position}); }
-scratch = std::move(local);
+    best.push_back({last_score, entry.number, entry.position});
+  }
+  scratch = std::move(local);
 }
 
 void sort_best_first(const Net& net, Side side, std::span<Scored> best) {

@@ -1,6 +1,5 @@
 #include "crn/reach.hpp"
 
-#include <limits>
 #include <numeric>
 
 namespace cairn::crn {
@@ -29,7 +28,8 @@ void Reach::mark(Number limit, std::span<const Activation> activations) {
     }
   }
   const auto for_each_bit = [](std::uint64_t bits, Number word, const auto& visit) {
-    for (; bits != 0; bits &= bits - 1) visit((word * 64) + static_cast<Number>(std::countr_zero(bits)));
+    for (; bits != 0; bits &= bits - 1)
+      visit((word * 64) + static_cast<Number>(std::countr_zero(bits)));
   };
   for (Number upper = 0; upper < used.size(); ++upper) {
     for_each_bit(used[upper], upper, [&](Number word) {
@@ -55,7 +55,8 @@ void Reach::copy_tallies(const Net& net, Side side, TallyPages& tallies) {
   tallies.adopt(tallies_);
 }
 
-void Reach::find(const Net& net, Side side, std::span<Activation> activations, TallyPages& tallies) {
+void Reach::find(const Net& net, Side side, std::span<Activation> activations,
+                 TallyPages& tallies) {
   mark(net.limit(side), activations);
   copy_tallies(net, side, tallies);
   arcs_.resize(activations.size());
@@ -66,8 +67,7 @@ void Reach::find(const Net& net, Side side, std::span<Activation> activations, T
     } else {
       for (Number& number : lists_[i].numbers) number = *place_of(number);
     }
-    // They are read once, so only the fullest blocks are worth a row, as for the cases of a large net.
-arcs_[i] = Arcs(lists_[i], Side::users, net.scale(), std::numeric_limits<Number>::max());
+    arcs_[i] = Arcs(lists_[i]);
     activations[i].arcs = &arcs_[i];
   }
 }

@@ -23,7 +23,8 @@ class Reach {
   [[nodiscard]] std::optional<Number> place_of(Number number) const {
     const std::uint64_t bit = std::uint64_t{1} << (number % 64);
     if ((marks_[number / 64] & bit) == 0) return {};
-    return places_[number / 64] + static_cast<Number>(std::popcount(marks_[number / 64] & (bit - 1)));
+    return places_[number / 64] +
+           static_cast<Number>(std::popcount(marks_[number / 64] & (bit - 1)));
   }
 
  private:

@@ -120,7 +120,14 @@ void Relevance::propagate(Stretch stretch) const {
   auto& routes = thread_scratch<Routes>();
   routes.gather(activations, stretch);
   const bool exact = !weighted && !has_wide_codes(*scale) && activations.size() <= most_exact_terms;
-  (exact ? propagate_exactly : propagate_weighted)(*this, routes, stretch);
+  if (!exact) return propagate_weighted(*this, routes, stretch);
+  try {
+    propagate_exactly(*this, routes, stretch);
+  } catch (...) {
+    // Or the thread's next query would start from these sums.
+    thread_scratch<ListedSums>() = {};
+    throw;
+  }
 }
 
 }  // namespace cairn::crn

@@ -21,13 +21,12 @@ double fix_weights(std::span<Activation> activations) {
   return unit;
 }
 
-// Exact when 0 is on the scale's grid, so that a profile of zeros has a norm of exactly zero.
+}  // namespace
+
 double level_of_zero(const Scale& scale) {
   const double level = 1 - (scale.low() / scale.step());
   return std::abs(level - std::round(level)) < 1e-9 ? std::round(level) : level;
 }
-
-}  // namespace
 
 void Search::start(const Net& net, const TargetCase& target) {
   scale_ = &net.scale();

@@ -20,6 +20,9 @@ struct Measure {
   bool operator==(const Measure&) const = default;
 };
 
+/// Exact when 0 is on the scale's grid, so that a profile of zeros has a norm of exactly zero.
+double level_of_zero(const Scale& scale);
+
 /// The complete search: runs the three stages and holds a similarity for every case.
 /// Reusing one saves its allocations.
 class Search {
@@ -72,11 +75,11 @@ class Search {
   Spread spread_;
   TallyPages tallies_;
   Field field_;
-Reach reach_;
-bool renumbered_ = false;
-// By place, which is the number unless it was renumbered.
-Buffer<double> biases_;
-Buffer<std::uint32_t> sums_;
+  Reach reach_;
+  bool renumbered_ = false;
+  // By place, which is the number unless it was renumbered.
+  Buffer<double> biases_;
+  Buffer<std::uint32_t> sums_;
   Buffer<double> similarities_;
   Buffer<std::int32_t> common_;
   bool common_counted_ = false;

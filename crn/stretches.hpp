@@ -32,7 +32,7 @@ struct Field {
 /// on all of the field's threads, so `visit` must not use the net.
 void for_each_stretch(const Field& field, Effort effort, const std::function<void(Stretch)>& visit);
 
-/// Calls visit(piece) for each piece of `whole`, which starts at a multiple of `size`.
+/// Cuts `whole` into pieces of `size`, the last perhaps shorter, and visits each.
 void for_each_piece(Stretch whole, std::size_t size, const auto& visit) {
   for (std::size_t first = whole.first; first < whole.end; first += size) {
     visit(Stretch{first, std::min(first + size, whole.end)});

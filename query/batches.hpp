@@ -18,10 +18,12 @@ void for_each_query(const crn::Net& net, const crn::Workers& workers, std::size_
     const auto view = net.fork();
     const Lease work;
     for (std::size_t i = next++; i < count; i = next++) {
-      try { query(*view, *work, i); } catch (...) {
-next = count;
-throw;
-}
+      try {
+        query(*view, *work, i);
+      } catch (...) {
+        next = count;
+        throw;
+      }
       view->release();
     }
   });

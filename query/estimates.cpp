@@ -85,7 +85,7 @@ std::optional<double> combine(const crn::Net& net, Workspace& work, const Plan& 
   switch (plan.center) {
     case Center::none: {
       // With negative peers the weights do not add up to 1, so it matters where the value 0 lies.
-      const double zero = 1 - (scale.low() / scale.step());
+      const double zero = crn::level_of_zero(scale);
       return around(zero, [&](const Peer& peer) { return peer.level - zero; });
     }
     case Center::mean:
@@ -116,7 +116,7 @@ std::optional<Estimate> Estimator::from_peers(const crn::TargetCase& partner, co
   const PeerSpec& spec = plan_->peers;
   if (!std::exchange(searched_, true)) work.compare(*net_, *plan_);
   const crn::ArcList& candidates = partner.arcs;
-  
+
   crn::Buffer<double>& scores = work.candidate_scores;
   scores.resize(candidates.size());
   for (std::size_t i = 0; i < candidates.size(); ++i)

@@ -46,7 +46,8 @@ std::vector<double> terms_of(const crn::Net& net, Workspace& work, const Plan& p
   for (std::size_t i = 0; i < common.size(); ++i) {
     const crn::Activation& lit = *common[i].activation;
     if (similarity == Similarity::agreement) {
-      terms[i] = lit.weight * crn::agreement(scale, lit.x, common[i].y) * crn::rarity(cases, lit.arcs->size());
+      terms[i] = lit.weight * crn::agreement(scale, lit.x, common[i].y) *
+                 crn::rarity(cases, lit.arcs->size());
     } else if (similarity == Similarity::msd) {
       terms[i] = 1 / (1 + std::pow(scale.step() * (lit.x - common[i].y), 2));
     } else {
@@ -58,7 +59,8 @@ std::vector<double> terms_of(const crn::Net& net, Workspace& work, const Plan& p
 }
 
 // Remembered, since one peer stands behind many results.
-std::span<const Share> shares_of(const crn::Net& net, Workspace& work, const Plan& plan, Number peer) {
+std::span<const Share> shares_of(const crn::Net& net, Workspace& work, const Plan& plan,
+                                 Number peer) {
   const auto [known, is_new] = work.shares.try_emplace(peer);
   std::vector<Share>& shares = known->second;
   if (!is_new) return shares;
@@ -77,7 +79,8 @@ std::span<const Share> shares_of(const crn::Net& net, Workspace& work, const Pla
   if (std::abs(total) < 1e-12) return shares;
   shares.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
-    shares.push_back({static_cast<std::size_t>(common[i].activation - activations.data()), terms[i] / total});
+    shares.push_back(
+        {static_cast<std::size_t>(common[i].activation - activations.data()), terms[i] / total});
   }
   return shares;
 }
@@ -95,7 +98,8 @@ void add_common_ratings(const crn::Net& net, Workspace& work, const Plan& plan,
     }
   }
   for (std::size_t i = 0; i < amounts.size(); ++i) {
-    if (amounts[i] != 0) reasons.push_back({opposite(work.target.side), activations[i].number, amounts[i]});
+    if (amounts[i] != 0)
+      reasons.push_back({opposite(work.target.side), activations[i].number, amounts[i]});
   }
 }
 
@@ -103,7 +107,8 @@ void add_reasons(const crn::Net& net, Workspace& work, const Plan& plan, const C
                  double share, Contributions& reasons) {
   Contributions unnamed;
   for (const auto& [side, number, amount] : parts) {
-    (side == Side::items || plan.name_users ? reasons : unnamed).push_back({side, number, share * amount});
+    (side == Side::items || plan.name_users ? reasons : unnamed)
+        .push_back({side, number, share * amount});
   }
   add_common_ratings(net, work, plan, unnamed, reasons);
 }

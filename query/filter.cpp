@@ -75,7 +75,8 @@ bool Filter::hides(Side side, Number number) const {
 
 template <class T>
 void Filter::choose(const crn::Net& net, Side side, std::span<T> scores, std::size_t count,
-                    double floor, std::vector<crn::Scored>& best, std::span<const Number> among) const {
+                    double floor, std::vector<crn::Scored>& best,
+                    std::span<const Number> among) const {
   if (lists_items_ && hidden_) keep_where(*hidden_, 0, scores);
   for (const SharedMarks& marks : required_) keep_where(*marks, 1, scores);
   for (const Number number : excluded_) scores[number] = static_cast<T>(crn::excluded);

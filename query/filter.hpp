@@ -41,7 +41,8 @@ class Filter {
   /// If there are any `among`, only those can be.
   template <class T>
   void choose(const crn::Net& net, crn::Side side, std::span<T> scores, std::size_t count,
-              double floor, std::vector<crn::Scored>& best, std::span<const crn::Number> among = {}) const;
+              double floor, std::vector<crn::Scored>& best,
+              std::span<const crn::Number> among = {}) const;
 
   /// Drops hidden items, which leaves what they contributed to the remainder.
   void conceal(Contributions& reasons) const;

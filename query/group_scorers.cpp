@@ -18,7 +18,8 @@ class GroupSupport final : public Scorer {
 
   Scores score() override {
     std::size_t memberships = 0;
-    for (const Number peer : work.target.arcs.numbers) memberships += plan.groups->of(peer).owners.size();
+    for (const Number peer : work.target.arcs.numbers)
+      memberships += plan.groups->of(peer).owners.size();
     are_few_ = crn::Reach::pays(memberships, net.limit(candidates()));
     return are_few_ ? score_few() : score_all();
   }
@@ -36,7 +37,9 @@ class GroupSupport final : public Scorer {
       if (found == owners.end() || *found != candidate) continue;
       parts.push_back({candidates(), rated.numbers[i],
                        similarities[static_cast<std::size_t>(found - owners.begin())] *
-                           preference.of(rated.levels[i]) * work.target.weight(i)}); } }
+                           preference.of(rated.levels[i]) * work.target.weight(i)});
+    }
+  }
 
  private:
   // Fixed point, so that the order of the sum cannot matter. No group outweighs the heaviest.
@@ -133,7 +136,7 @@ class GroupEstimates final : public Scorer {
     searcher->target.load(net, candidates(), peer);
     searcher->compare(net, plan);
     crn::Buffer<double>& similarities = searcher->scores;
-searcher->search.list_similarities(net, similarities);
+    searcher->search.list_similarities(net, similarities);
     for (Number candidate = 0; candidate < hands_.size(); ++candidate) {
       if (similarities[candidate] <= plan.peers.floor) continue;
       hands_[candidate].push_back({similarities[candidate], peer, level});

@@ -42,9 +42,12 @@ class Listing {
     work_->best.clear();
     if (work_->target.arcs.size() > 0) {
       const Scores scores = score();
-      const auto among = ingredients_.size() == 1 ? ingredients_.front().scorer->reached() : std::span<const Number>();
+      const auto among = ingredients_.size() == 1 ? ingredients_.front().scorer->reached()
+                                                  : std::span<const Number>();
       std::visit(
-          [&](auto all) { filter_->choose(*net_, side_, all, depth, crn::excluded, work_->best, among); },
+          [&](auto all) {
+            filter_->choose(*net_, side_, all, depth, crn::excluded, work_->best, among);
+          },
           scores);
     }
     Lag lag;

@@ -19,12 +19,12 @@ std::vector<Neighbor> neighbors(const crn::Net& net, Workspace& work, const Plan
     filter.choose(net, side, std::span(work.scores), depth, plan.peers.floor, work.neighbors);
   }
   filter.skip_offset(work.neighbors);
-  
+
   std::vector<Neighbor> found;
   found.reserve(work.neighbors.size());
   for (const auto& [similarity, number, position] : work.neighbors) {
-    found.push_back({std::string(net.name(side, number)), similarity,
-                     work.search.common(number), plan.lag});
+    found.push_back(
+        {std::string(net.name(side, number)), similarity, work.search.common(number), plan.lag});
     if (!plan.explain) continue;
     Contributions reasons;
     add_common_ratings(net, work, plan, {{side, number, similarity}}, reasons);

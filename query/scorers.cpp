@@ -21,8 +21,7 @@ void weigh_peers(const crn::Net& net, Workspace& work, const Plan& plan) {
   // The less overlap, the more peers are needed, and the less their order means.
   const double overlap = overlap_of(net, work);
   const auto more = static_cast<std::size_t>(plan.widens ? 700 / (1 + (overlap * overlap)) : 0);
-  work.search.choose(net, plan.peers.k + more,
-                   plan.peers.floor, work.neighbors);
+  work.search.choose(net, plan.peers.k + more, plan.peers.floor, work.neighbors);
   double best = 0;
   work.numbers.clear();
   for (const crn::Scored& peer : work.neighbors) {

@@ -41,7 +41,7 @@ std::map<std::string_view, Level> profile_levels(const Scale& scale, const Profi
 
 void Workspace::compare(const crn::Net& net, const Plan& plan) {
   shares.clear();
-weigh_by_age(net, plan, target);
+  weigh_by_age(net, plan, target);
   if (!plan.latent) return search.run(net, target, plan.peers.measure);
   search.adopt(net, target, plan.peers.measure.modifiers,
                [&](std::span<double> cosines) { plan.model->compare(net, target, cosines); });

@@ -43,7 +43,7 @@ struct Workspace {
   crn::ArcList listed;
   crn::Buffer<std::uint32_t> sums;
   crn::Buffer<float> support;
-FewScores few;
+  FewScores few;
   crn::Buffer<double> weights;
   crn::Buffer<double> scores;
   crn::Buffer<double> blended;
@@ -53,8 +53,8 @@ FewScores few;
   std::vector<crn::Scored> best;
   std::vector<Number> numbers;
   std::vector<const crn::Arcs*> cases;
-/// By peer, for those that the last search has had to explain.
-std::map<Number, std::vector<Share>> shares;
+  /// By peer, for those that the last search has had to explain.
+  std::map<Number, std::vector<Share>> shares;
 
   /// Fills `search` with the target's similarities.
   void compare(const crn::Net& net, const Plan& plan);

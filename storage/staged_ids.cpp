@@ -1,6 +1,7 @@
 #include "storage/staged_ids.hpp"
 
-#include <sys/mman.h>
+#include "crn/huge_pages.hpp"
+
 #include <boost/endian/conversion.hpp>
 
 #include <bit>
@@ -26,13 +27,6 @@ std::uint64_t key_of(std::string_view id) {
   }
   for (std::size_t i = 0; i < id.size(); ++i) key |= std::uint64_t{bytes[i]} << (8 * i);
   return key;
-}
-
-// With small pages, finding a slot's address costs more than reading it. This is only advice.
-void prefer_huge_pages(void* start, std::size_t bytes) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  if (std::align(huge_page, huge_page, start, bytes) == nullptr) return;
-  ::madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 }  // namespace
@@ -69,7 +63,7 @@ StagedIds::Slot& StagedIds::add(std::string_view id) {
 void StagedIds::grow() {
   std::vector<Slot> other;
   other.reserve(2 * slots_.size());
-  prefer_huge_pages(other.data(), other.capacity() * sizeof(Slot));
+  crn::prefer_huge_pages(other.data(), other.capacity() * sizeof(Slot));
   other.resize(2 * slots_.size());
   slots_.swap(other);
   for (const Slot& slot : other) {

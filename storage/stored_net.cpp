@@ -49,6 +49,7 @@ void StoredNet::gather(Side side, std::span<const Number> numbers,
   for (const Number number : numbers) {
     const char* const node =
         reinterpret_cast<char*>(slots[number].node.load(std::memory_order_relaxed));
+    if (node == nullptr) continue;
     __builtin_prefetch(node);
     __builtin_prefetch(node + crn::cache_line);
     __builtin_prefetch(node + sizeof(ArcsNode) - 1);

@@ -123,7 +123,7 @@ namespace storage {
 class StagedRatings;
 }
 
-/// Ratings gathered compactly in memory for one Store::load. Not for sharing between threads.
+/// Ratings gathered for one Store::load, in a temporary file if many. Not for sharing by threads.
 class Bulk {
  public:
   /// With a scale, add() refuses values off it at once.

@@ -40,7 +40,7 @@ struct OpenOptions {
   OpenMode mode = OpenMode::create_if_missing;
   /// Budget for cached nodes. A running query also holds the nodes it is reading.
   std::size_t cache_bytes = std::size_t{512} << 20U;
-  /// For batches and bulk loads. 0 means one for each core.
+  /// For batches, bulk loads and large queries. 0 means one for each core.
   std::size_t threads = 0;
   Durability durability = Durability::synced;
   /// Writers wait while this many changes are queued.

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "tests/support/real_data.hpp"
-#include "tests/support/temp_folder.hpp"
+#include "tools/support/temp_folder.hpp"
 
 namespace cairn::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/temp_folder.hpp"
+#include "tools/support/temp_folder.hpp"
 
 namespace cairn::test {
 

@@ -8,10 +8,10 @@
 #include <optional>
 #include <string>
 
-#include "tests/support/temp_folder.hpp"
 #include "tools/bench/generate.hpp"
 #include "tools/bench/questions.hpp"
 #include "tools/bench/table.hpp"
+#include "tools/support/temp_folder.hpp"
 
 namespace cairn::bench {
 
@@ -57,7 +57,7 @@ class Dataset {
  private:
   [[nodiscard]] std::filesystem::path existing_or_imported() const;
 
-  test::TempFolder scratch_;
+  TempFolder scratch_;
   Settings settings_;
   std::filesystem::path folder_;
   Store store_;

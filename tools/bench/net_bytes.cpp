@@ -9,7 +9,7 @@ namespace cairn::bench {
 namespace {
 
 std::size_t bytes_read(const crn::Arcs& raters, std::size_t users) {
-  std::size_t bytes = raters.listed_numbers().size_bytes() + raters.listed_levels().size_bytes();
+  std::size_t bytes = raters.listed_numbers().size() * (sizeof(crn::Number) + sizeof(crn::Level));
   for (const auto& row : raters.rows()) {
     // The last block is read only as far as the last user.
     const auto codes =

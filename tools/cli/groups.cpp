@@ -72,7 +72,8 @@ Parameters store_parameters() {
   return {
       {"STORE", "The store's folder", required},
       {"--json", "Print one JSON object a line, at full precision", flag},
-      {"--threads", "Threads for imports and batches (default: one for each core)", optional, "N"},
+      {"--threads", "Threads for imports, batches and large queries (default: one for each core)",
+       optional, "N"},
       {"--cache-mb",
        fmt::format("Megabytes for cached nodes (default {})",
                    OpenOptions().cache_bytes >> megabyte_shift),
@@ -176,11 +177,7 @@ void note_bad_rows(const FileSummary& file) {
 
 Parameters rule_parameters() { return parameters_of(options::rule_options()); }
 
-Rule rule_of(const Arguments& arguments) {
-  Rule rule = settings_of(options::rule_options(), arguments);
-  rule.explain = rule.explain || rule.name_users;
-  return rule;
-}
+Rule rule_of(const Arguments& arguments) { return settings_of(options::rule_options(), arguments); }
 
 std::string flags_of(const Rule& rule) {
   std::string flags;

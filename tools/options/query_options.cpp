@@ -148,7 +148,12 @@ std::span<const Option<Rule>> rule_options() {
                                          "For pca: the entries that covariances are taken over"),
       choice<&Rule::project, entries>("project", "For svd and pca: the entries that are projected"),
       flag<&Rule::explain>("explain", "Give each result's largest contributions"),
-      flag<&Rule::name_users>("name-users", "Let explanations name other users"),
+      {"name-users", "", "Let explanations name other users",
+       [](Rule& rule, std::string_view text) {
+         rule.name_users = parse_flag(text);
+         rule.explain = rule.explain || rule.name_users;
+       },
+       value_text<&Rule::name_users>},
   };
   return options;
 }

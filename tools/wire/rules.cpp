@@ -44,11 +44,7 @@ void write_rule(const std::optional<Rule>& rule, JsonWriter& json) {
 
 }  // namespace
 
-Rule take_rule(Members& members) {
-  Rule rule = take_options(options::rule_options(), members);
-  rule.explain = rule.explain || rule.name_users;
-  return rule;
-}
+Rule take_rule(Members& members) { return take_options(options::rule_options(), members); }
 
 ListOptions take_list_options(Members& members) {
   ListOptions list = take_options(options::list_options(), members);

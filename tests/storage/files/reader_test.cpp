@@ -1,8 +1,8 @@
 #include <cairn/files.hpp>
 
 #include "tests/storage/files/reading.hpp"
-#include "tests/support/temp_folder.hpp"
 #include "tests/support/text_files.hpp"
+#include "tools/support/temp_folder.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>

@@ -2,8 +2,8 @@
 
 #include <cairn/files.hpp>
 
-#include "tests/support/temp_folder.hpp"
 #include "tests/support/text_files.hpp"
+#include "tools/support/temp_folder.hpp"
 
 #include <doctest/doctest.h>
 

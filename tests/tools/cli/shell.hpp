@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/temp_folder.hpp"
+#include "tools/support/temp_folder.hpp"
 
 #include <map>
 #include <string>

@@ -1,7 +1,7 @@
 #include <cairn/store.hpp>
 
-#include "tests/support/temp_folder.hpp"
 #include "tests/tools/cli/shell.hpp"
+#include "tools/support/temp_folder.hpp"
 
 #include <doctest/doctest.h>
 

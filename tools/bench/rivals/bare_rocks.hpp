@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "tests/support/temp_folder.hpp"
+#include "tools/support/temp_folder.hpp"
 
 namespace rocksdb {
 class DB;
@@ -23,7 +23,7 @@ class BareRocks {
   void put(std::span<const Rating> ratings);
 
  private:
-  test::TempFolder folder_;
+  TempFolder folder_;
   std::unique_ptr<rocksdb::DB> db_;
 };
 

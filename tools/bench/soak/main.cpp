@@ -7,9 +7,9 @@
 #include <stdexcept>
 #include <thread>
 
-#include "tests/support/temp_folder.hpp"
 #include "tools/bench/soak/meter.hpp"
 #include "tools/bench/soak/traffic.hpp"
+#include "tools/support/temp_folder.hpp"
 
 namespace cairn::soak {
 namespace {
@@ -41,7 +41,7 @@ void require_sound(const Store& store, std::uint64_t ratings) {
 }
 
 void soak(const Options& options) {
-  const test::TempFolder copy;
+  const TempFolder copy;
   copy_into(copy.path(), options.input);
   Store store = Store::open(copy.path());
   Traffic traffic(store);

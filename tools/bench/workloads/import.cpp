@@ -13,7 +13,7 @@ void time_import(benchmark::State& state, const Dataset& data) {
   const std::string& user = data.questions().users.front();
   while (state.KeepRunning()) {
     {
-      const test::TempFolder folder;
+      const TempFolder folder;
       const Store store = data.import_to(folder.path());
       keep(store.recommend(user));
       // Closing and removing the store come after the answer.

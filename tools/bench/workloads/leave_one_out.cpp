@@ -65,7 +65,7 @@ class Sample {
   std::size_t tenths_;
   Table table_;
   std::vector<Withheld> withheld_;
-  test::TempFolder folder_;
+  TempFolder folder_;
   Store store_;
 };
 

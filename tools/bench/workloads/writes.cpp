@@ -44,7 +44,7 @@ class LiveStore {
 
  private:
   const Dataset* data_;
-  test::TempFolder folder_;
+  TempFolder folder_;
   Store store_;
   std::vector<std::string> users_;
   std::mt19937_64 random_{1};

@@ -6,7 +6,7 @@
 #include <string>
 #include <system_error>
 
-namespace cairn::test {
+namespace cairn {
 
 /// A new, empty folder that is removed with all it holds.
 class TempFolder {
@@ -32,4 +32,4 @@ class TempFolder {
   std::filesystem::path path_;
 };
 
-}  // namespace cairn::test
+}  // namespace cairn
