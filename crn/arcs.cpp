@@ -12,7 +12,7 @@ constexpr std::size_t allocation_overhead = 48;
 std::uint16_t row_threshold(Side owner, Number users) {
   constexpr Number many_users = 16'384;
   if (users <= many_users) return 24;
-  return owner == Side::users ? 160 : 80;
+  return owner == Side::users ? 288 : 80;
 }
 
 }  // namespace

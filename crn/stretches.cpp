@@ -21,7 +21,7 @@ void for_each_stretch(const Field& field, Effort effort,
   if (!shared) return for_each_piece({0, numbers}, most_blocks * block_size, visit);
 
   // More stretches than threads, since the others start late.
-  const std::size_t blocks = parts_of(parts_of(numbers, block_size), 4 * workers->threads());
+  const std::size_t blocks = parts_of(parts_of(numbers, block_size), 2 * workers->threads());
   const std::size_t size = std::min(blocks, most_blocks) * block_size;
   workers->for_each(parts_of(numbers, size), [&](std::size_t index) {
     visit({index * size, std::min((index + 1) * size, numbers)});

@@ -80,12 +80,40 @@ T bound_by_maxima(std::span<const T> scores, std::size_t k, std::size_t groups, 
   return kth_largest(maxima, spare, groups, k);
 }
 
+// Sets the positions of the scores that are `least` or more, of which there are about `expected`.
+template <class T, class Position>
+std::size_t find_at_least(std::span<const T> scores, T least, std::size_t expected,
+                          Position* positions) {
+  const hn::ScalableTag<T> d;
+  const hn::RebindToUnsigned<decltype(d)> whole;
+  const std::size_t lanes = hn::Lanes(d);
+  const auto bar = hn::Set(d, least);
+  // Passing over four vectors at once pays only if that is the rule.
+  const bool are_rare = expected * 16 * lanes < scores.size();
+  std::size_t count = 0;
+  std::size_t i = 0;
+  for (; i + (4 * lanes) <= scores.size(); i += 4 * lanes) {
+    std::array<hn::Vec<decltype(d)>, 4> four;
+    for (std::size_t j = 0; j < 4; ++j) four[j] = hn::LoadU(d, &scores[i + (j * lanes)]);
+    const auto highest = hn::Max(hn::Max(four[0], four[1]), hn::Max(four[2], four[3]));
+    if (are_rare && hn::AllFalse(d, hn::Ge(highest, bar))) continue;
+    for (std::size_t j = 0; j < 4; ++j) {
+      const auto places =
+          hn::Add(hn::Iota(whole, 0), hn::Set(whole, static_cast<Position>(i + (j * lanes))));
+      append(whole, places, hn::RebindMask(whole, hn::Ge(four[j], bar)), positions, count);
+    }
+  }
+  for (; i < scores.size(); ++i) {
+    positions[count] = static_cast<Position>(i);
+    count += scores[i] >= least ? 1U : 0U;
+  }
+  return count;
+}
+
 template <class T>
 double select_as(const std::span<const T> scores, std::size_t k, T floor,
                  std::vector<Scored>& best) {
-  const hn::ScalableTag<T> d;
-  const hn::RebindToUnsigned<decltype(d)> whole;
-  using Position = hn::TFromD<decltype(whole)>;
+  using Position = hwy::MakeUnsigned<T>;
   thread_local Buffer<T> value_buffer;
   thread_local Buffer<Position> position_buffer;
   const std::size_t room = scores.size() + slack;
@@ -98,18 +126,7 @@ double select_as(const std::span<const T> scores, std::size_t k, T floor,
   if (const std::size_t groups = parts_of(2 * k, 64) * 64; scores.size() >= 3 * groups) {
     least = std::max(least, bound_by_maxima(scores, k, groups, values, values + room));
   }
-  std::size_t count = 0;
-  std::size_t i = 0;
-  auto lane_positions = hn::Iota(whole, 0);
-  for (; i + hn::Lanes(d) <= scores.size(); i += hn::Lanes(d)) {
-    const auto high = hn::Ge(hn::LoadU(d, &scores[i]), hn::Set(d, least));
-    append(whole, lane_positions, hn::RebindMask(whole, high), positions, count);
-    lane_positions = hn::Add(lane_positions, hn::Set(whole, static_cast<Position>(hn::Lanes(d))));
-  }
-  for (; i < scores.size(); ++i) {
-    positions[count] = static_cast<Position>(i);
-    count += scores[i] >= least ? 1U : 0U;
-  }
+  std::size_t count = find_at_least(scores, least, k, positions);
   if (count > k) {
     for (std::size_t j = 0; j < count; ++j) values[j] = scores[positions[j]];
     least = kth_largest(values, values + room, count, k);
