@@ -162,9 +162,10 @@ Pass::Pass(std::span<const ActiveRow> of, std::size_t longest_run) : rows(of) {
   for (std::size_t first = 0, end = 0; first < rows.size(); first = end) {
     const Activation& shared = *rows[first].activation;
     const std::size_t most = std::min(rows.size(), first + longest_run);
-    while (++end < most && rows[end].activation->x == shared.x &&
-           rows[end].activation->centre == shared.centre) {
-    }
+    const auto joins = [&](const Activation& next) {
+      return next.x == shared.x && next.centre == shared.centre;
+    };
+    for (end = first + 1; end < most && joins(*rows[end].activation);) ++end;
     runs_[run_count_++] = {&shared, end};
   }
 }
