@@ -18,8 +18,12 @@ class GroupSupport final : public Scorer {
 
   Scores score() override {
     std::size_t memberships = 0;
-    for (const Number peer : work.target.arcs.numbers)
-      memberships += plan.groups->of(peer).owners.size();
+    for (const Number peer : work.target.arcs.numbers) {
+      const auto [owners, similarities] = plan.groups->of(peer);
+      memberships += owners.size();
+      __builtin_prefetch(owners.data());
+      __builtin_prefetch(similarities.data());
+    }
     are_few_ = crn::Reach::pays(memberships, net.limit(candidates()));
     return are_few_ ? score_few() : score_all();
   }

@@ -17,7 +17,12 @@ std::vector<CatalogEntry> Store::catalog() const {
 }
 
 bool Store::has_descriptions() const {
-  return storage::has_descriptions(parts_->net().state().snapshot);
+  // A server asks this for every answer.
+  thread_local std::pair<std::uint64_t, bool> known;
+  const auto net = parts_->net();
+  if (known.first != net.serial())
+    known = {net.serial(), storage::has_descriptions(net.state().snapshot)};
+  return known.second;
 }
 
 }  // namespace cairn
