@@ -127,6 +127,8 @@ void serve(Store& store, const Options& options, const std::stop_token& stop) {
   Service service(store, options, listener.roster());
   listener.start(service, [&] { return stop.stop_requested() || service.writes().fault(); });
   Runners(options.threads, [&] { return loop.run_one() > 0; }).run();
+  // The store's thread may still be handing its last answer to the loop. This queues behind it.
+  store.write({});
   if (const auto fault = service.writes().fault()) std::rethrow_exception(fault);
 }
 
