@@ -17,4 +17,4 @@ add_test(NAME python/pip_folder CONFIGURATIONS slow
 add_test(NAME python/pip_git CONFIGURATIONS slow
   COMMAND ${check_pip} git ${PROJECT_BINARY_DIR} ${CAIRN_WERROR})
 set_tests_properties(python/pip_wheel python/pip_folder python/pip_git PROPERTIES
-  SKIP_RETURN_CODE 77 TIMEOUT 3600)
+  SKIP_RETURN_CODE 77 TIMEOUT 3600 ENVIRONMENT CAIRN_BINARY=$<TARGET_FILE:cairn_cli>)
