@@ -125,7 +125,6 @@ void Search::run(const Net& net, const TargetCase& target, const Measure& measur
                               .scale = scale_,
                               .weighted = weighted,
                               .weight_unit = weight_unit_,
-
                               .formula = formula_,
                               .modifiers = measure.modifiers,
                               .tallies = &tallies_,

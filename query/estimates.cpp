@@ -116,7 +116,6 @@ std::optional<Estimate> Estimator::from_peers(const crn::TargetCase& partner, co
   const PeerSpec& spec = plan_->peers;
   if (!std::exchange(searched_, true)) work.compare(*net_, *plan_);
   const crn::ArcList& candidates = partner.arcs;
-
   crn::Buffer<double>& scores = work.candidate_scores;
   scores.resize(candidates.size());
   for (std::size_t i = 0; i < candidates.size(); ++i)

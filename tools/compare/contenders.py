@@ -151,16 +151,16 @@ class Similaripy(Matrix):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, "float32")
-        self.library = load("similaripy")
+        self.module = load("similaripy")
         self.options = {"verbose": False, "format_output": "csr", "num_threads": self.threads}
 
     def peers_of(self, rows: list[int]) -> Any:
-        return self.library.cosine(self.ratings[rows], self.ratings.T, k=USER_PEERS, **self.options)
+        return self.module.cosine(self.ratings[rows], self.ratings.T, k=USER_PEERS, **self.options)
 
     def top(self, peers: Any, rated: Any) -> object:
         # Blocking reorders the whole matrix on each call.
-        return self.library.dot_product(peers, self.ratings, k=TOP, filter_cols=rated,
-                                        block_size=None, **self.options)
+        return self.module.dot_product(peers, self.ratings, k=TOP, filter_cols=rated,
+                                       block_size=None, **self.options)
 
     def first_answer(self, user: str, item: str) -> object:
         """One user's peers are enough, so it trains nothing."""
@@ -207,19 +207,19 @@ class Similaripy(Matrix):
 
     def for_everyone(self) -> Call:
         self.require_quick("users")
-        return lambda: self.top(self.library.cosine(self.ratings, k=USER_PEERS, **self.options),
+        return lambda: self.top(self.module.cosine(self.ratings, k=USER_PEERS, **self.options),
                                 self.ratings)
 
     def item_groups(self, k: int) -> Call:
         self.require_quick("items")
-        return lambda: self.library.cosine(self.ratings.T, k=k, **self.options)
+        return lambda: self.module.cosine(self.ratings.T, k=k, **self.options)
 
 
 class Surprise:
     """User peers with means, by its default similarity, which is its quickest to train."""
 
     def __init__(self, setup: Setup) -> None:
-        self.library = load("surprise")
+        self.module = load("surprise")
         self.frame = load("pandas").read_csv(setup.file, usecols=[0, 1, 2], na_filter=False)
         users = self.frame["user"].nunique()
         # Training holds three square arrays of 8 bytes.
@@ -235,9 +235,9 @@ class Surprise:
 
     def fit(self) -> Any:
         values = self.frame["rating"]
-        reader = self.library.Reader(rating_scale=(values.min(), values.max()))
-        trainset = self.library.Dataset.load_from_df(self.frame, reader).build_full_trainset()
-        return self.library.KNNWithMeans(verbose=False).fit(trainset)
+        reader = self.module.Reader(rating_scale=(values.min(), values.max()))
+        trainset = self.module.Dataset.load_from_df(self.frame, reader).build_full_trainset()
+        return self.module.KNNWithMeans(verbose=False).fit(trainset)
 
     @functools.cached_property
     def fitted(self) -> Any:
