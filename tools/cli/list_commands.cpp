@@ -3,6 +3,7 @@
 #include "tools/cli/answers.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
+#include "tools/options/source_names.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -17,7 +18,7 @@ Answers::Extras ranking_extras(const Store& store, const Rule& rule, std::string
 
 /// For a Pick or a Prospect. What popularity fills in has a score, but no rating.
 void add_ranked(Answers& answers, const Cell& asked, std::string_view id, const auto& entry) {
-  answers.add({asked, id, entry.score, wire::name_of(entry.source)}, entry.lag, entry.because,
+  answers.add({asked, id, entry.score, options::name_of(entry.source)}, entry.lag, entry.because,
               entry.source == Source::popular ? std::nullopt : std::optional(entry.score));
 }
 

@@ -2,6 +2,7 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
+#include "tools/options/source_names.hpp"
 
 #include <fmt/format.h>
 
@@ -19,7 +20,7 @@ Answers begin_estimates(const Arguments& arguments, const Store& store, const Ru
 
 void add(Answers& answers, const Cell& user, std::string_view item, const Estimate& estimate) {
   answers.add({user, item, estimate.value, std::uint64_t{estimate.neighbors},
-               wire::name_of(estimate.source)},
+               options::name_of(estimate.source)},
               estimate.lag, estimate.because, estimate.value);
 }
 

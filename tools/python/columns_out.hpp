@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/options/source_names.hpp"
 #include "tools/python/records.hpp"
 
 #include <absl/container/flat_hash_map.h>
@@ -113,7 +114,7 @@ class AnswerTable : public Table {
 
   void add(std::string_view user, const Pick& pick) {
     add_answer(user, pick.item, pick.score, pick);
-    sources_.add(name_of(pick.source));
+    sources_.add(options::name_of(pick.source));
   }
 
   void add(std::string_view id, const Neighbor& neighbor) {
@@ -124,7 +125,7 @@ class AnswerTable : public Table {
   void add(const Pair& pair, const Estimate& estimate) {
     add_answer(pair.user, pair.item, estimate.value, estimate);
     counts_.push_back(estimate.neighbors);
-    sources_.add(name_of(estimate.source));
+    sources_.add(options::name_of(estimate.source));
   }
 
   [[nodiscard]] py::dict columns() const {

@@ -1,5 +1,6 @@
 #include "tools/python/records.hpp"
 
+#include "tools/options/source_names.hpp"
 #include "tools/python/keywords.hpp"
 
 #include <array>
@@ -37,11 +38,6 @@ py::object because(const auto& answer, bool explained) {
 
 }  // namespace
 
-std::string_view name_of(Source source) {
-  if (source == Source::neighbors) return "neighbors";
-  return source == Source::popular ? "popular" : "baseline";
-}
-
 py::object to_python(const std::string& text) {
   return owned(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
 }
@@ -54,7 +50,7 @@ py::object to_python(const std::filesystem::path& path) {
 py::object to_python(Source source) {
   static std::array<py::handle, 3> names;
   py::handle& name = names.at(static_cast<std::size_t>(source));
-  if (!name) name = py::cast(name_of(source)).release();
+  if (!name) name = py::cast(options::name_of(source)).release();
   return py::reinterpret_borrow<py::object>(name);
 }
 

@@ -78,6 +78,4 @@ py::object to_python(const std::vector<Entry>& entries, Extra... extra) {
   return list;
 }
 
-std::string_view name_of(Source source);
-
 }  // namespace cairn::python

@@ -1,5 +1,6 @@
 // Each query has a GET for a stored id, and a POST that also takes a profile or long lists of ids.
 
+#include "tools/options/source_names.hpp"
 #include "tools/server/call.hpp"
 #include "tools/server/runners.hpp"
 #include "tools/wire/provenance.hpp"
@@ -84,13 +85,13 @@ class Extras {
   }
   /// For a Pick or a Prospect. What popularity fills in has a score, but no rating.
   void ranked(const auto& result, JsonWriter& json) {
-    json.member("score", result.score).member("source", wire::name_of(result.source));
+    json.member("score", result.score).member("source", options::name_of(result.source));
     if (ranks_by_estimate(*rule_) && result.source != Source::popular) label(result.score, json);
     provenance(result, json);
   }
   void estimate(std::string_view item, const Estimate& result, JsonWriter& json) {
     json.member("item", item).member("value", result.value).member("neighbors", result.neighbors);
-    json.member("source", wire::name_of(result.source));
+    json.member("source", options::name_of(result.source));
     title(item, json);
     label(result.value, json);
     provenance(result, json);

@@ -1,13 +1,6 @@
 #include "tools/wire/provenance.hpp"
 
-#include <array>
-
 namespace cairn::wire {
-
-std::string_view name_of(Source source) {
-  constexpr std::array<std::string_view, 3> names = {"neighbors", "popular", "baseline"};
-  return names.at(static_cast<std::size_t>(source));
-}
 
 void write_explanation(const Explanation& because, Titles& titles, JsonWriter& json) {
   json.array([&] {

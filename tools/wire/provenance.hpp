@@ -5,13 +5,10 @@
 #include "tools/wire/json_writer.hpp"
 #include "tools/wire/titles.hpp"
 
-#include <string_view>
-
 // Where an answer came from, in the words that the command line and HTTP share.
 
 namespace cairn::wire {
 
-std::string_view name_of(Source source);
 /// The remainder is an entry too, so that the contributions alone add up to the score.
 void write_explanation(const Explanation& because, Titles& titles, JsonWriter& json);
 
