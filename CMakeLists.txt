@@ -20,7 +20,7 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(crn)
 add_subdirectory(storage)
 add_subdirectory(storage/files)
-add_subdirectory(query/latent)
+add_subdirectory(query/models/latent)
 add_subdirectory(query)
 set(cairn_layers cairn_crn cairn_storage cairn_files cairn_latent cairn_query)
 

@@ -37,6 +37,16 @@ if(CAIRN_SANITIZE)
   add_link_options(-fsanitize=${CAIRN_SANITIZE})
 endif()
 
+# Sets `variable` to the sources of this folder and its sub-folders, except those that are named.
+function(cairn_sources variable)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(prefix IN LISTS arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${prefix}")
+  endforeach()
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
 # Gives one of Cairn's own targets its warnings and include paths.
 function(cairn_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)

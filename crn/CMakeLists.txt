@@ -1,8 +1,5 @@
-add_library(cairn_crn OBJECT
-  arcs.cpp activation.cpp baselines.cpp codes.cpp listed_sums.cpp memory_net.cpp names.cpp
-  ranking.cpp reach.cpp relevance.cpp scale.cpp search.cpp stretches.cpp workers.cpp
-  kernels/decode.cpp kernels/finish.cpp kernels/moments.cpp kernels/select.cpp kernels/spread.cpp kernels/support.cpp
-  kernels/weighted_moments.cpp)
+cairn_sources(sources)
+add_library(cairn_crn OBJECT ${sources})
 cairn_target(cairn_crn)
 # Without this g++ copies Highway's look-up tables to the stack on every Compress.
 target_compile_options(cairn_crn PRIVATE -fmerge-all-constants -fno-trapping-math)

@@ -40,7 +40,7 @@ Arcs::Row Arcs::make_row(const Row* original, std::span<const Number> numbers,
 
 // Takes arcs of blocks that have no row yet, and gives rows to those that earn one.
 void Arcs::adopt(const ArcList& arcs) {
-  boost::container::small_vector<Stretch, 8> lists;
+  boost::container::small_vector<Range, 8> lists;
   for_each_block(arcs.numbers, [&](Number, std::size_t first, std::size_t count) {
     if (count >= row_threshold_) {
       rows_.push_back(make_row(nullptr, {&arcs.numbers[first], count}, &arcs.levels[first]));
@@ -52,7 +52,7 @@ void Arcs::adopt(const ArcList& arcs) {
   listed_.resize(listed_count_ + parts_of(listed_count_, sizeof(Number)));
   Number* numbers = listed_.data();
   auto* levels = reinterpret_cast<Level*>(numbers + listed_count_);
-  for (const Stretch list : lists) {
+  for (const Range list : lists) {
     numbers = std::copy_n(&arcs.numbers[list.first], list.size(), numbers);
     levels = std::copy_n(&arcs.levels[list.first], list.size(), levels);
   }

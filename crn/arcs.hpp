@@ -60,7 +60,7 @@ class Arcs {
     boost::intrusive_ptr<Codes> codes;
   };
 
-  /// The arcs that lead into a stretch of whole blocks.
+  /// The arcs that lead into a range of whole blocks.
   struct Part {
     std::span<const Row> rows;
     std::span<const Number> numbers;
@@ -84,7 +84,7 @@ class Arcs {
   }
 
   [[nodiscard]] std::span<const Row> rows() const { return {rows_.data(), rows_.size()}; }
-  [[nodiscard]] Part within(Stretch stretch) const {
+  [[nodiscard]] Part within(Range range) const {
     const auto part = [](const auto& sorted, std::size_t first, std::size_t end, auto key) {
       auto begin = sorted.begin();
       auto stop = sorted.end();
@@ -94,10 +94,9 @@ class Arcs {
       }
       return std::span(begin, stop);
     };
-    const auto numbers = part(listed_numbers(), stretch.first, stretch.end, std::identity());
-    return {
-        part(rows(), stretch.first / block_size, parts_of(stretch.end, block_size), &Row::block),
-        numbers, listed_levels() + (numbers.data() - listed_.data())};
+    const auto numbers = part(listed_numbers(), range.first, range.end, std::identity());
+    return {part(rows(), range.first / block_size, parts_of(range.end, block_size), &Row::block),
+            numbers, listed_levels() + (numbers.data() - listed_.data())};
   }
   /// Asks for what within() will read.
   void prefetch() const {

@@ -25,7 +25,7 @@ PackedSums ListedSums::from(std::size_t number) {
   return {first, first + stride_, first + (2 * stride_)};
 }
 
-void ListedSums::add(std::span<ActiveList> lists, int levels, Stretch window) {
+void ListedSums::add(std::span<ActiveList> lists, int levels, Range window) {
   first_ = window.first;
   // The extra line keeps the arrays from competing for the same cache sets.
   stride_ = window.size() + (cache_line / sizeof(std::uint32_t));
@@ -51,7 +51,7 @@ void ListedSums::add(std::span<ActiveList> lists, int levels, Stretch window) {
   std::ranges::sort(overflow_, std::greater(), &Overflow::number);
 }
 
-void ListedSums::add_overflow(Stretch page, Moments<std::int32_t>& sums) {
+void ListedSums::add_overflow(Range page, Moments<std::int32_t>& sums) {
   for (; !overflow_.empty() && overflow_.back().number < page.end; overflow_.pop_back()) {
     const auto [number, n_x, y_xx, yy_xy] = overflow_.back();
     const std::size_t at = number - page.first;

@@ -29,10 +29,10 @@ class ListedSums {
   static constexpr std::size_t window_size = 16 * block_size;
 
   /// Takes each list's arcs in the window. sum_rows() must have emptied the last window's sums.
-  void add(std::span<ActiveList> lists, int levels, Stretch window);
+  void add(std::span<ActiveList> lists, int levels, Range window);
   [[nodiscard]] PackedSums from(std::size_t number);
   /// Adds what outgrew the packed sums. Pages come in order.
-  void add_overflow(Stretch page, Moments<std::int32_t>& sums);
+  void add_overflow(Range page, Moments<std::int32_t>& sums);
 
  private:
   struct Overflow {

@@ -35,7 +35,7 @@ inline constexpr Number group_size = 128;
 inline constexpr std::size_t rows_per_pass = 256;
 
 /// The numbers from `first` up to `end`.
-struct Stretch {
+struct Range {
   std::size_t first = 0;
   std::size_t end = 0;
 

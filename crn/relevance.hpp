@@ -1,15 +1,15 @@
 #pragma once
 
 #include "crn/kernels/finish.hpp"
-#include "crn/stretches.hpp"
+#include "crn/ranges.hpp"
 
 namespace cairn::crn {
 
 /// Stage 3, relevance propagation, for the six sums: terms flow along the activated arcs, are
 /// summed for each case, and are finished into its similarity.
 struct Relevance {
-  /// Threads may run different stretches at once.
-  void propagate(Stretch stretch) const;
+  /// Threads may run different ranges at once.
+  void propagate(Range range) const;
 
   std::span<const Activation> activations;
   const Scale* scale;

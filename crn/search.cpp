@@ -71,22 +71,22 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
 void Search::lay_out(const Net& net, bool may_renumber) {
   std::size_t arcs = 0;
   for (const Activation& activation : activations_) arcs += activation.arcs->size();
-  renumbered_ = may_renumber && Reach::pays(arcs, net.limit(side_));
+  renumbered_ = may_renumber && ReachedCases::pays(arcs, net.limit(side_));
   if (renumbered_) {
     reach_.find(net, side_, activations_, tallies_);
-    field_ = {.size = padded(reach_.numbers().size())};
+    space_ = {.size = padded(reach_.numbers().size())};
   } else {
     tallies_.load(net, side_);
-    field_ = Field::of(net, side_);
+    space_ = NumberSpace::of(net, side_);
   }
-  similarities_.resize(field_.size);
-  common_.resize(field_.size);
+  similarities_.resize(space_.size);
+  common_.resize(space_.size);
 }
 
 const double* Search::biases(const Net& net) {
   if (formula_.similarity != Similarity::residual) return nullptr;
   if (!renumbered_) return baselines_.of_items(net);
-  biases_.assign(field_.size, 0);
+  biases_.assign(space_.size, 0);
   std::ranges::transform(reach_.numbers(), biases_.begin(),
                          [&](Number item) { return baselines_.of_item(net, item); });
   return biases_.data();
@@ -106,7 +106,7 @@ void Search::exclude_self(const TargetCase& target) {
 // Agreement is one weighted sum, damped by the size of the case that it reached.
 void Search::agree(const Net& net) {
   propagate_agreement(net, side_, activations_, spread_);
-  spread_.run(field_, sums_, [this](Stretch page) {
+  spread_.run(space_, sums_, [this](Range page) {
     damp(&sums_[page.first], tallies_.from(page.first).counts,
          {.factor = spread_.unit(), .by_size = true},
          std::span(&similarities_[page.first], page.size()));
@@ -133,7 +133,7 @@ void Search::run(const Net& net, const TargetCase& target, const Measure& measur
                               .common = common_.data()};
     Effort effort;
     for (const Activation& activation : activations_) effort.add(*activation.arcs);
-    for_each_stretch(field_, effort, [&](Stretch stretch) { relevance.propagate(stretch); });
+    for_each_range(space_, effort, [&](Range range) { relevance.propagate(range); });
     common_counted_ = true;
   }
   exclude_self(target);
@@ -170,7 +170,7 @@ void Search::count_common() {
   for (const Activation& activation : activations_) {
     spread_.add(*activation.arcs, spread_.unit(), ones.data());
   }
-  spread_.run(field_, sums_, [this](Stretch page) {
+  spread_.run(space_, sums_, [this](Range page) {
     std::copy_n(&sums_[page.first], page.size(), &common_[page.first]);
   });
 }

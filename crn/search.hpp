@@ -4,7 +4,7 @@
 #include "crn/baselines.hpp"
 #include "crn/kernels/finish.hpp"
 #include "crn/ranking.hpp"
-#include "crn/reach.hpp"
+#include "crn/reached_cases.hpp"
 
 #include <functional>
 
@@ -74,8 +74,8 @@ class Search {
   Baselines baselines_;
   Spread spread_;
   TallyPages tallies_;
-  Field field_;
-  Reach reach_;
+  NumberSpace space_;
+  ReachedCases reach_;
   bool renumbered_ = false;
   // By place, which is the number unless it was renumbered.
   Buffer<double> biases_;

@@ -2,7 +2,7 @@
 
 #include "crn/ranking.hpp"
 #include "crn/workers.hpp"
-#include "query/workspace.hpp"
+#include "query/peers/workspace.hpp"
 
 #include <cairn/store.hpp>
 

@@ -4,7 +4,7 @@
 
 namespace cairn::query {
 
-/// Reports a step's progress as a stretch of the whole. `whole` must outlive the result.
+/// Reports a step's progress as a range of the whole. `whole` must outlive the result.
 inline Progress part_of(const Progress& whole, double from, double to) {
   if (!whole) return {};
   return [&whole, from, to](double done) { whole(from + ((to - from) * done)); };

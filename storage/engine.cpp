@@ -1,6 +1,6 @@
 #include "storage/engine.hpp"
 
-#include "storage/commit_queue.hpp"
+#include "storage/write/commit_queue.hpp"
 
 namespace cairn::storage {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "crn/workers.hpp"
-#include "storage/node_cache.hpp"
-#include "storage/opening.hpp"
+#include "storage/cache/node_cache.hpp"
+#include "storage/recovery/opening.hpp"
 
 #include <cairn/store.hpp>
 

@@ -46,7 +46,7 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND cairn_tests --source-file=*tests/${source})
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
   # These make thousands of stores, and what they show does not rest on the real disk's syncs.
-  if(name MATCHES "^storage/(damage|disk_fault|kill|power_cut)$" AND IS_DIRECTORY /dev/shm)
+  if(name MATCHES "^storage/(recovery/.*|write/.*_fault)$" AND IS_DIRECTORY /dev/shm)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
   endif()
 endforeach()

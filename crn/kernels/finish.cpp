@@ -14,15 +14,15 @@ HWY_BEFORE_NAMESPACE();
 namespace cairn::crn::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Reals = hn::CappedTag<double, 8>;
-using Wholes = hn::Rebind<std::int32_t, Reals>;
-using Real = hn::Vec<Reals>;
+using Doubles = hn::CappedTag<double, 8>;
+using Int32s = hn::Rebind<std::int32_t, Doubles>;
+using Real = hn::Vec<Doubles>;
 
-HWY_INLINE Real real(double value) { return hn::Set(Reals(), value); }
+HWY_INLINE Real real(double value) { return hn::Set(Doubles(), value); }
 HWY_INLINE Real real(std::int64_t value) { return real(static_cast<double>(value)); }
-HWY_INLINE Real load(const double* lanes) { return hn::Load(Reals(), lanes); }
+HWY_INLINE Real load(const double* lanes) { return hn::Load(Doubles(), lanes); }
 HWY_INLINE Real load(const std::int32_t* lanes) {
-  return hn::PromoteTo(Reals(), hn::Load(Wholes(), lanes));
+  return hn::PromoteTo(Doubles(), hn::Load(Int32s(), lanes));
 }
 
 struct Sums {
@@ -89,15 +89,15 @@ HWY_INLINE Real similarity(const Sums& s, const Whole& target, const Whole& othe
   }
 }
 
-HWY_INLINE Real settle(Real value) {
-  const Real pivot = real(settling_pivot);
+HWY_INLINE Real round_score(Real value) {
+  const Real pivot = real(rounding_pivot);
   return hn::Sub(hn::Add(value, pivot), pivot);
 }
 
 template <Similarity Kind, class T>
 void finish_as(const Moments<T>& sums, const Formula& formula, const CasePage page) {
   constexpr bool exact = std::is_integral_v<T>;
-  const Reals d;
+  const Doubles d;
   const Whole target{real(formula.target.count), real(formula.target.sum),
                      real(formula.target.squares), real(formula.target_bias)};
   const Real step = real(formula.step);
@@ -113,13 +113,13 @@ void finish_as(const Moments<T>& sums, const Formula& formula, const CasePage pa
     const Whole other{load(&page.tallies.counts[i]), load(&page.tallies.sums[i]),
                       load(&page.tallies.squares[i]),
                       Kind == Similarity::residual ? load(page.biases + i) : real(0.0)};
-    const Real value = settle(similarity<Kind, exact>(s, target, other, zero, step));
+    const Real value = round_score(similarity<Kind, exact>(s, target, other, zero, step));
     hn::Store(hn::IfThenElse(hn::Gt(n, real(0.0)), value, real(excluded)), d,
               page.similarities + i);
     if constexpr (exact) {
-      hn::Store(hn::Load(Wholes(), &sums.n[i]), Wholes(), page.common + i);
+      hn::Store(hn::Load(Int32s(), &sums.n[i]), Int32s(), page.common + i);
     } else {
-      hn::Store(hn::DemoteTo(Wholes(), n), Wholes(), page.common + i);
+      hn::Store(hn::DemoteTo(Int32s(), n), Int32s(), page.common + i);
     }
   }
 }
@@ -157,7 +157,7 @@ void finish_weighted(const Moments<double>& sums, const Formula& formula, const 
 }
 
 HWY_INLINE Real amplified(Real value, double power) {
-  const Reals d;
+  const Doubles d;
   if (power == 2) return hn::Mul(value, hn::Abs(value));
   // Held where Log and Exp are defined.
   const Real size = hn::Min(hn::Max(hn::Abs(value), real(1e-300)), real(1e300));
@@ -167,7 +167,7 @@ HWY_INLINE Real amplified(Real value, double power) {
 }
 
 void modify(const Modifiers modifiers, const std::int32_t* common, std::span<double> similarities) {
-  const Reals d;
+  const Doubles d;
   for (std::size_t i = 0; i < similarities.size(); i += hn::Lanes(d)) {
     const Real plain = load(&similarities[i]);
     const Real n = load(common + i);

@@ -14,8 +14,8 @@ inline constexpr double excluded = -std::numeric_limits<double>::infinity();
 
 /// Adding this and taking it away rounds to a multiple of 2⁻³⁶, so that scores which are equal on
 /// paper tie, and rank by id, whatever order they were summed in.
-inline constexpr double settling_pivot = 0x1.8p16;
-inline double settled(double score) { return (score + settling_pivot) - settling_pivot; }
+inline constexpr double rounding_pivot = 0x1.8p16;
+inline double rounded_score(double score) { return (score + rounding_pivot) - rounding_pivot; }
 
 /// Applied in this order. The defaults change nothing.
 struct Modifiers {

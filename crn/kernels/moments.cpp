@@ -113,7 +113,7 @@ HWY_INLINE void store_tile(const TileSums& sums, Tile<false> tile, int m, Packed
   }
 }
 
-void sum_rows(std::span<const Pass> passes, const Triangles& triangles, Stretch part,
+void sum_rows(std::span<const Pass> passes, const Triangles& triangles, Range part,
               PackedSums listed, Moments<std::int32_t>& out) {
   const ByteVector t_of = hn::LoadDup128(Bytes(), triangles.by_level.data());
   for (const Pass& pass : passes) {
@@ -175,7 +175,7 @@ std::size_t longest_exact_run(int levels) {
   return static_cast<std::size_t>(UINT8_MAX / std::max<int>(levels, std::ranges::max(triangles)));
 }
 
-void sum_rows(std::span<const Pass> passes, int levels, Stretch part, PackedSums listed,
+void sum_rows(std::span<const Pass> passes, int levels, Range part, PackedSums listed,
               Moments<std::int32_t>& sums) {
   HWY_DYNAMIC_DISPATCH(sum_rows)(passes, triangles_of(levels), part, listed, sums);
 }

@@ -68,18 +68,17 @@ struct Pass {
 
 /// Exactly, from unweighted rows of nibbles in runs of at most longest_exact_run(), and from
 /// `listed`, which it zeroes. There is at least one pass.
-void sum_rows(std::span<const Pass> passes, int levels, Stretch part, PackedSums listed,
+void sum_rows(std::span<const Pass> passes, int levels, Range part, PackedSums listed,
               Moments<std::int32_t>& sums);
 std::size_t longest_exact_run(int levels);
 
 /// From any rows, with their weights and centres.
-void sum_weighted_rows(std::span<const Pass> passes, bool wide, Stretch part,
-                       Moments<double>& sums);
+void sum_weighted_rows(std::span<const Pass> passes, bool wide, Range part, Moments<double>& sums);
 
 /// Weights of at most this many units leave a 32-bit sum room for several rows.
 inline constexpr double most_weight_units = 1U << 23U;
 /// The same, twice as fast, for uncentred rows of nibbles whose weights are whole `unit`s.
-void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part, Moments<double>& sums);
+void sum_fixed_rows(std::span<const Pass> passes, double unit, Range part, Moments<double>& sums);
 std::size_t longest_fixed_run(int levels, double heaviest_units);
 
 }  // namespace cairn::crn

@@ -55,7 +55,7 @@ HWY_INLINE ByteVector look_up(const std::uint8_t* table, std::size_t shuffles, B
 template <bool Wide>
 void spread_pass(std::span<const SpreadRow> rows, std::size_t shuffles,
                  std::span<std::uint32_t> sums) {
-  const Stretch block{0, sums.size()};
+  const Range block{0, sums.size()};
   for (std::size_t index = 0; index < Tile<Wide>::count(block); ++index) {
     const Tile<Wide> tile(block, index);
     const ByteSums zero{hn::Zero(Halves()), hn::Zero(Halves())};
@@ -158,24 +158,23 @@ void Spread::add(const Arcs& arcs, double weight, const float* by_level) {
   arcs.prefetch();
 }
 
-void Spread::run(const Field& field, Buffer<std::uint32_t>& sums,
-                 const std::function<void(Stretch)>& finish) const {
-  sums.resize(field.size);
-  for_each_stretch(field, effort_, [&](Stretch stretch) { run(stretch, sums.data(), finish); });
+void Spread::run(const NumberSpace& space, Buffer<std::uint32_t>& sums,
+                 const std::function<void(Range)>& finish) const {
+  sums.resize(space.size);
+  for_each_range(space, effort_, [&](Range range) { run(range, sums.data(), finish); });
 }
 
-void Spread::run(Stretch stretch, std::uint32_t* sums,
-                 const std::function<void(Stretch)>& finish) const {
+void Spread::run(Range range, std::uint32_t* sums, const std::function<void(Range)>& finish) const {
   thread_local std::vector<std::vector<SpreadRow>> rows_by_block;
-  const std::size_t first_block = stretch.first / block_size;
-  rows_by_block.resize(std::max(parts_of(stretch.size(), block_size), rows_by_block.size()));
+  const std::size_t first_block = range.first / block_size;
+  rows_by_block.resize(std::max(parts_of(range.size(), block_size), rows_by_block.size()));
   const std::span block_rows(rows_by_block);
   for (auto& rows : block_rows) rows.clear();
 
-  std::fill_n(sums + stretch.first, stretch.size(), 0);
+  std::fill_n(sums + range.first, range.size(), 0);
   for (std::size_t source = 0; source < sources_.size(); ++source) {
     const std::uint16_t* const terms = &terms_[source * table_size_];
-    const auto [rows, numbers, levels] = sources_[source]->within(stretch);
+    const auto [rows, numbers, levels] = sources_[source]->within(range);
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < numbers.size(); ++i) sums[numbers[i]] += terms[levels[i]];
     for (const Arcs::Row& row : rows) {
@@ -183,7 +182,7 @@ void Spread::run(Stretch stretch, std::uint32_t* sums,
           {row.codes->bytes(), &term_bytes_[source * table_size_ * 2]});
     }
   }
-  for_each_piece(stretch, block_size, [&](Stretch block) {
+  for_each_piece(range, block_size, [&](Range block) {
     HWY_DYNAMIC_DISPATCH(spread_rows)
     (block_rows[(block.first / block_size) - first_block], table_size_ / 16,
      {sums + block.first, block.size()});

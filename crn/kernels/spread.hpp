@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crn/stretches.hpp"
+#include "crn/ranges.hpp"
 
 #include <span>
 #include <vector>
@@ -14,10 +14,10 @@ class Spread {
   void reset(const Scale& scale, std::size_t sources, double largest);
   /// Each arc at level y will carry weight × by_level[y]. `by_level` has table_size() entries.
   void add(const Arcs& arcs, double weight, const float* by_level);
-  /// Sets `sums[n]` to what the arcs carry to each number n of a field, in units, and calls
+  /// Sets `sums[n]` to what the arcs carry to each number n of a space, in units, and calls
   /// `finish` on each page as soon as it is summed, perhaps on several threads.
-  void run(const Field& field, Buffer<std::uint32_t>& sums,
-           const std::function<void(Stretch page)>& finish) const;
+  void run(const NumberSpace& space, Buffer<std::uint32_t>& sums,
+           const std::function<void(Range page)>& finish) const;
 
   /// Levels and the absent 0, rounded up to whole shuffles.
   [[nodiscard]] static std::size_t table_size(const Scale& scale) {
@@ -30,7 +30,7 @@ class Spread {
   }
 
  private:
-  void run(Stretch stretch, std::uint32_t* sums, const std::function<void(Stretch)>& finish) const;
+  void run(Range range, std::uint32_t* sums, const std::function<void(Range)>& finish) const;
 
   std::vector<const Arcs*> sources_;
   Effort effort_;

@@ -27,12 +27,12 @@ using WordVector = hn::Vec<Words>;
 template <bool Wide>
 class Tile {
  public:
-  [[nodiscard]] static std::size_t count(Stretch part) {
+  [[nodiscard]] static std::size_t count(Range part) {
     return part.size() / 2 / hn::Lanes(Bytes());
   }
 
   /// The `index`th of a part of a block.
-  Tile(Stretch part, std::size_t index)
+  Tile(Range part, std::size_t index)
       : offset_((index * hn::Lanes(Bytes()) / 64 * group_size) + (index * hn::Lanes(Words()) % 16)),
         byte_(CodePlace(static_cast<Number>(part.first + offset_), Wide).byte) {}
 

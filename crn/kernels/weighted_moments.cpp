@@ -12,24 +12,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::crn::HWY_NAMESPACE {
 
-using Reals = hn::CappedTag<double, 8>;
-using RealVector = hn::Vec<Reals>;
+using Doubles = hn::CappedTag<double, 8>;
+using RealVector = hn::Vec<Doubles>;
 
 template <bool Wide>
 HWY_INLINE RealVector levels_at(const std::uint8_t* codes, Number offset) {
-  const hn::Rebind<std::int32_t, Reals> whole;
+  const hn::Rebind<std::int32_t, Doubles> whole;
   const CodePlace place(offset, Wide);
   const auto words =
       hn::Load(whole, reinterpret_cast<const std::int32_t*>(codes + (place.byte / 4 * 4)));
   const auto shift = hn::Set(whole, static_cast<int>((place.byte % 4 * 8) + place.shift));
   return hn::PromoteTo(
-      Reals(), hn::And(hn::Shr(words, shift), hn::Set(whole, static_cast<int>(place.mask))));
+      Doubles(), hn::And(hn::Shr(words, shift), hn::Set(whole, static_cast<int>(place.mask))));
 }
 
 HWY_INLINE void add_lanes(const SixSums<RealVector>& sum, RealVector weight, Number offset,
                           Moments<double>& out) {
   const auto add = [&](RealVector value, Moments<double>::Sums& into) HWY_ATTR {
-    hn::Store(hn::Add(value, hn::Load(Reals(), &into[offset])), Reals(), &into[offset]);
+    hn::Store(hn::Add(value, hn::Load(Doubles(), &into[offset])), Doubles(), &into[offset]);
   };
   add(sum.n, out.n);
   add(weight, out.weight);
@@ -44,7 +44,7 @@ HWY_INLINE void add_lanes(const SixSums<RealVector>& sum, RealVector weight, Num
 template <bool Wide>
 HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Number place,
                                    Moments<double>& out) {
-  const Reals d;
+  const Doubles d;
   const RealVector zero = hn::Zero(d);
   SixSums<RealVector> sum{zero, zero, zero, zero, zero, zero};
   RealVector total_weight = zero;
@@ -81,7 +81,7 @@ HWY_INLINE void sum_weighted_lanes(const Pass& pass, Number offset, Number place
 template <bool Wide>
 HWY_INLINE void sum_centred_lanes(std::span<const ActiveRow> rows, Number offset, Number place,
                                   Moments<double>& out) {
-  const Reals d;
+  const Doubles d;
   const RealVector zero = hn::Zero(d);
   SixSums<RealVector> sum{zero, zero, zero, zero, zero, zero};
   for (const ActiveRow& row : rows) {
@@ -97,11 +97,11 @@ HWY_INLINE void sum_centred_lanes(std::span<const ActiveRow> rows, Number offset
 }
 
 template <bool Wide>
-void sum_weighted_pass(const Pass& pass, Stretch part, Moments<double>& sums) {
+void sum_weighted_pass(const Pass& pass, Range part, Moments<double>& sums) {
   const bool row_by_row =
       3 * pass.runs().size() > pass.rows.size() &&
       std::ranges::all_of(pass.rows, [](auto& row) { return row.activation->weight == 1; });
-  for (Number place = 0; place < part.size(); place += static_cast<Number>(hn::Lanes(Reals()))) {
+  for (Number place = 0; place < part.size(); place += static_cast<Number>(hn::Lanes(Doubles()))) {
     const auto offset = static_cast<Number>(part.first + place);
     if (row_by_row) {
       sum_centred_lanes<Wide>(pass.rows, offset, place, sums);
@@ -125,7 +125,7 @@ struct FixedSums {
 
 HWY_INLINE void add_fixed(const FixedSums& run, double x_level, double unit, std::size_t first,
                           Moments<double>& out) {
-  const Reals d;
+  const Doubles d;
   const hn::RebindToSigned<Words> signed_words;
   alignas(cache_line) std::array<std::array<std::int32_t, 16>, 4> words;  // NOLINT(*-member-init)
   hn::Store(hn::BitCast(signed_words, run.n), signed_words, words[0].data());
@@ -134,7 +134,7 @@ HWY_INLINE void add_fixed(const FixedSums& run, double x_level, double unit, std
   hn::Store(hn::BitCast(signed_words, run.wyy), signed_words, words[3].data());
   for (std::size_t lane = 0; lane < hn::Lanes(Words()); lane += hn::Lanes(d)) {
     const auto real = [&](std::size_t sum) HWY_ATTR {
-      return hn::PromoteTo(d, hn::Load(hn::Rebind<std::int32_t, Reals>(), &words[sum][lane]));
+      return hn::PromoteTo(d, hn::Load(hn::Rebind<std::int32_t, Doubles>(), &words[sum][lane]));
     };
     const auto weighted = [&](std::size_t sum) HWY_ATTR {
       return hn::MulAdd(real(sum), hn::Set(d, unit), hn::Set(d, unit * 0x1p31));
@@ -186,8 +186,7 @@ HWY_INLINE void sum_fixed_tile(const Pass& pass, const std::uint32_t* units, dou
   }
 }
 
-void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part,
-                    Moments<double>& sums) {
+void sum_fixed_rows(std::span<const Pass> passes, double unit, Range part, Moments<double>& sums) {
   clear(sums, part.size());
   const double per_unit = 1 / unit;  // A power of two.
   for (const Pass& pass : passes) {
@@ -202,8 +201,7 @@ void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part,
   }
 }
 
-void sum_weighted_rows(std::span<const Pass> passes, bool wide, Stretch part,
-                       Moments<double>& sums) {
+void sum_weighted_rows(std::span<const Pass> passes, bool wide, Range part, Moments<double>& sums) {
   clear(sums, part.size());
   for (const Pass& pass : passes) {
     wide ? sum_weighted_pass<true>(pass, part, sums) : sum_weighted_pass<false>(pass, part, sums);
@@ -223,13 +221,11 @@ std::size_t longest_fixed_run(int levels, double heaviest_units) {
   return static_cast<std::size_t>(std::min(255.0, UINT32_MAX / (heaviest_units * levels * levels)));
 }
 
-void sum_fixed_rows(std::span<const Pass> passes, double unit, Stretch part,
-                    Moments<double>& sums) {
+void sum_fixed_rows(std::span<const Pass> passes, double unit, Range part, Moments<double>& sums) {
   HWY_DYNAMIC_DISPATCH(sum_fixed_rows)(passes, unit, part, sums);
 }
 
-void sum_weighted_rows(std::span<const Pass> passes, bool wide, Stretch part,
-                       Moments<double>& sums) {
+void sum_weighted_rows(std::span<const Pass> passes, bool wide, Range part, Moments<double>& sums) {
   HWY_DYNAMIC_DISPATCH(sum_weighted_rows)(passes, wide, part, sums);
 }
 

@@ -1,8 +1,8 @@
 #include "query/evaluation/evaluate.hpp"
 
 #include "query/progress.hpp"
-#include "query/refusals.hpp"
-#include "query/settings.hpp"
+#include "query/rules/refusals.hpp"
+#include "query/rules/settings.hpp"
 
 #include <cairn/error.hpp>
 

@@ -1,9 +1,9 @@
 #include "query/evaluation/meter.hpp"
 
 #include "query/batches.hpp"
-#include "query/estimates.hpp"
-#include "query/lists.hpp"
-#include "query/models.hpp"
+#include "query/estimates/estimates.hpp"
+#include "query/lists/lists.hpp"
+#include "query/models/models.hpp"
 
 #include <cmath>
 
@@ -113,7 +113,7 @@ void Meter::measure_biases(const Trial& trial) {
   const Plan plan = make_plans({}, {Question::Kind::estimate}).front();
   const Lease work;
   const auto party = [&](Side side, std::optional<Number> number) {
-    return number ? party_of(net, *work, plan, side, *number) : Party();
+    return number ? summary_of(net, *work, plan, side, *number) : RatingSummary();
   };
   std::vector<Number> ranking = trial.by_raters;
   std::ranges::stable_sort(ranking, std::greater(),

@@ -1,8 +1,8 @@
 #include "query/evaluation/trial.hpp"
 
 #include "crn/ranking.hpp"
-#include "query/refusals.hpp"
-#include "storage/checks.hpp"
+#include "query/rules/refusals.hpp"
+#include "storage/write/checks.hpp"
 
 #include <map>
 
@@ -51,7 +51,7 @@ class Splitter {
       least_draw = std::min(least_draw, draw(user, item));
     for (std::size_t i = 0; i < links.size(); ++i) {
       const Number item = links.arcs.numbers[i];
-      const storage::Held held = links.at(i);
+      const storage::StoredRating held = links.at(i);
       if (!withholds(user, item, held.time, links.size() > 1 ? least_draw : -1)) {
         kept.push_back(item, held.level);
         if (!links.times.empty()) times.push_back(held.time);

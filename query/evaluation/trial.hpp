@@ -1,8 +1,8 @@
 #pragma once
 
 #include "crn/memory_net.hpp"
-#include "query/pairs.hpp"
-#include "storage/stored_net.hpp"
+#include "query/estimates/pairs.hpp"
+#include "storage/cache/stored_net.hpp"
 
 #include <cairn/evaluation.hpp>
 

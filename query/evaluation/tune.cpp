@@ -1,5 +1,5 @@
 #include "query/evaluation/evaluate.hpp"
-#include "query/refusals.hpp"
+#include "query/rules/refusals.hpp"
 
 #include <cmath>
 

@@ -5,10 +5,8 @@ find_package(ZLIB REQUIRED)
 find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(LIBCSV_LIBRARY csv REQUIRED)
 
-add_library(cairn_files OBJECT
-  bookmark.cpp byte_source.cpp catalog_reader.cpp cells.cpp columns.cpp csv_writer.cpp dates.cpp
-  decoder.cpp grid.cpp headings.cpp input_watch.cpp json_lines.cpp line_reader.cpp opening.cpp
-  record_reader.cpp row_reader.cpp table.cpp values.cpp)
+cairn_sources(sources)
+add_library(cairn_files OBJECT ${sources})
 cairn_target(cairn_files)
 target_include_directories(cairn_files SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(cairn_files PRIVATE

@@ -2,9 +2,9 @@
 
 #include <cairn/files.hpp>
 
-#include "storage/checks.hpp"
 #include "storage/files/cells.hpp"
 #include "storage/files/table.hpp"
+#include "storage/write/checks.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>

@@ -1,7 +1,7 @@
 #include "storage/files/record_reader.hpp"
 
-#include "storage/checks.hpp"
 #include "storage/files/cells.hpp"
+#include "storage/write/checks.hpp"
 
 #include <fmt/format.h>
 

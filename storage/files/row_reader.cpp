@@ -2,7 +2,6 @@
 
 #include <cairn/files.hpp>
 
-#include "storage/checks.hpp"
 #include "storage/files/cells.hpp"
 #include "storage/files/dates.hpp"
 #include "storage/files/grid.hpp"
@@ -10,6 +9,7 @@
 #include "storage/files/row_stream.hpp"
 #include "storage/files/table.hpp"
 #include "storage/files/values.hpp"
+#include "storage/write/checks.hpp"
 
 #include <fmt/format.h>
 

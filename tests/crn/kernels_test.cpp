@@ -193,7 +193,7 @@ TEST_CASE("a search that reaches few cases finds what the reference finds") {
       std::size_t arcs = 0;
       for (const Number number : target.arcs.numbers)
         arcs += thin.net.arcs(opposite(side), number).size();
-      REQUIRE((arcs > 10 && Reach::pays(arcs, thin.net.limit(side))));
+      REQUIRE((arcs > 10 && ReachedCases::pays(arcs, thin.net.limit(side))));
       check_search(thin.net, side == Side::users ? matrix : matrix.transposed(), side, self,
                    measure);
     };

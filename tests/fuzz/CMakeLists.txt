@@ -15,25 +15,25 @@ set(storage ${PROJECT_SOURCE_DIR}/storage)
 
 # The fuzzers take single sources, since the whole library is slow to build with sanitizers.
 add_library(cairn_fuzz OBJECT entry.cpp
-  ${PROJECT_SOURCE_DIR}/crn/scale.cpp ${storage}/checks.cpp ${storage}/scale_inference.cpp)
+  ${PROJECT_SOURCE_DIR}/crn/scale.cpp ${storage}/write/checks.cpp ${storage}/bulk/scale_inference.cpp)
 cairn_target(cairn_fuzz)
 target_link_libraries(cairn_fuzz PUBLIC Boost::headers fmt::fmt hwy::hwy)
 target_link_options(cairn_fuzz INTERFACE -fsanitize=fuzzer)
 
-add_executable(fuzz_reader reader.cpp ${storage}/batch.cpp ${storage}/row_log.cpp
-  ${storage}/spool.cpp ${storage}/staged_ids.cpp ${storage}/staged_ratings.cpp)
+add_executable(fuzz_reader reader.cpp ${storage}/write/batch.cpp ${storage}/bulk/row_log.cpp
+  ${storage}/bulk/spool.cpp ${storage}/bulk/staged_ids.cpp ${storage}/bulk/staged_ratings.cpp)
 cairn_target(fuzz_reader)
 target_link_libraries(fuzz_reader PRIVATE cairn_fuzz cairn_files)
 
-set(CAPNPC_SRC_PREFIX ${storage})
+set(CAPNPC_SRC_PREFIX ${storage}/format)
 set(CAPNPC_OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR})
-capnp_generate_cpp(schema_sources schema_headers ${storage}/schema.capnp)
+capnp_generate_cpp(schema_sources schema_headers ${storage}/format/schema.capnp)
 # message.hpp mends Cap'n Proto's headers for clang.
 set_source_files_properties(${schema_sources} PROPERTIES
-  COMPILE_OPTIONS "-w;-include;${storage}/message.hpp")
+  COMPILE_OPTIONS "-w;-include;${storage}/format/message.hpp")
 add_executable(fuzz_records records.cpp one_record.cpp ${schema_sources}
-  ${storage}/catalog.cpp ${storage}/merging.cpp ${storage}/model_records.cpp
-  ${storage}/records.cpp ${storage}/settings_record.cpp)
+  ${storage}/format/catalog.cpp ${storage}/format/merging.cpp ${storage}/format/model_records.cpp
+  ${storage}/format/records.cpp ${storage}/format/settings_record.cpp)
 cairn_target(fuzz_records)
 target_include_directories(fuzz_records SYSTEM PRIVATE ${CAPNPC_OUTPUT_DIR})
 target_link_libraries(fuzz_records PRIVATE cairn_fuzz CapnProto::capnp)

@@ -1,4 +1,4 @@
-// Linked in place of storage/database.cpp.
+// Linked in place of storage/rocks/database.cpp.
 
 #include "tests/fuzz/one_record.hpp"
 

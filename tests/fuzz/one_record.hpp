@@ -1,7 +1,7 @@
 #pragma once
 
-#include "storage/record_sink.hpp"
-#include "storage/snapshot.hpp"
+#include "storage/rocks/record_sink.hpp"
+#include "storage/rocks/snapshot.hpp"
 
 #include <optional>
 

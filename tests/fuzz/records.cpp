@@ -1,11 +1,11 @@
 // Whatever bytes a store holds, decoding and merging them succeeds or throws Error, and what
 // succeeds is stable when it is written and read again.
 
-#include "storage/records.hpp"
-#include "storage/catalog.hpp"
-#include "storage/merging.hpp"
-#include "storage/model_records.hpp"
-#include "storage/settings_record.hpp"
+#include "storage/format/records.hpp"
+#include "storage/format/catalog.hpp"
+#include "storage/format/merging.hpp"
+#include "storage/format/model_records.hpp"
+#include "storage/format/settings_record.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/one_record.hpp"
 
@@ -50,16 +50,16 @@ std::string recode_model(std::string_view bytes) {
   return encode(storage::read_model_header(holding(bytes), "model").value());
 }
 
-std::string encode(const std::vector<std::uint32_t>& wholes, const std::vector<float>& reals) {
-  return encode({}, std::array{storage::ModelArrays{wholes, reals}});
+std::string encode(const std::vector<std::uint32_t>& integers, const std::vector<float>& floats) {
+  return encode({}, std::array{storage::ModelArrays{integers, floats}});
 }
 
 std::string recode_piece(std::string_view bytes) {
-  std::vector<std::uint32_t> wholes;
-  std::vector<float> reals;
-  storage::read_model_part(holding(bytes), "model", 0, wholes, reals);
+  std::vector<std::uint32_t> integers;
+  std::vector<float> floats;
+  storage::read_model_part(holding(bytes), "model", 0, integers, floats);
   // Empty arrays are written as no record at all.
-  return wholes.empty() && reals.empty() ? std::string(bytes) : encode(wholes, reals);
+  return integers.empty() && floats.empty() ? std::string(bytes) : encode(integers, floats);
 }
 
 std::string encode(const CatalogEntry& entry) {

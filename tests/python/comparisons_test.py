@@ -1,4 +1,4 @@
-"""The scripts of tools/compare run, with whichever peers are installed."""
+"""The scripts of tools/bench/compare run, with whichever peers are installed."""
 
 import os
 import random
@@ -10,7 +10,7 @@ import pytest
 
 import cairn
 
-SCRIPTS = Path(__file__).parents[2] / "tools" / "compare"
+SCRIPTS = Path(__file__).parents[2] / "tools" / "bench" / "compare"
 
 
 def run(script: str, *arguments: object) -> str:

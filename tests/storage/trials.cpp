@@ -1,7 +1,7 @@
 #include "tests/storage/trials.hpp"
 
-#include "query/ratings.hpp"
-#include "storage/staged_ratings.hpp"
+#include "query/store/ratings.hpp"
+#include "storage/bulk/staged_ratings.hpp"
 #include "tests/support/stores.hpp"
 
 #include <doctest/doctest.h>

@@ -3,10 +3,14 @@ find_package(CLI11 CONFIG REQUIRED)
 
 add_subdirectory(soak)
 
-file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER bench_sources EXCLUDE REGEX "/tools/bench/soak/")
+# The calls that python/calls.py times, made from C++.
+add_executable(cairn_python_baseline python/baseline.cpp)
+cairn_target(cairn_python_baseline)
+set_target_properties(cairn_python_baseline PROPERTIES OUTPUT_NAME cairn-python-baseline)
+target_link_libraries(cairn_python_baseline PRIVATE cairn::cairn)
 
-add_executable(cairn_bench ${bench_sources})
+cairn_sources(sources EXCEPT python/ soak/)
+add_executable(cairn_bench ${sources})
 cairn_target(cairn_bench)
 set_target_properties(cairn_bench PROPERTIES OUTPUT_NAME cairn-bench)
 target_link_libraries(cairn_bench PRIVATE

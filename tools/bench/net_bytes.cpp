@@ -2,8 +2,8 @@
 
 #include "tools/bench/net_bytes.hpp"
 
+#include "storage/cache/stored_net.hpp"
 #include "storage/engine.hpp"
-#include "storage/stored_net.hpp"
 
 namespace cairn::bench {
 namespace {

@@ -1,11 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 
-add_executable(cairn_cli
-  accuracy_commands.cpp accuracy_results.cpp report_file.cpp
-  advice.cpp answers.cpp catalog_commands.cpp command.cpp command_line.cpp console.cpp file_commands.cpp
-  groups.cpp identity_commands.cpp ingest_command.cpp list_commands.cpp main.cpp
-  precompute_command.cpp predict_command.cpp results.cpp signals.cpp store_commands.cpp target.cpp
-  trace_command.cpp upkeep_commands.cpp)
+cairn_sources(sources EXCEPT serve_command)
+add_executable(cairn_cli ${sources})
 cairn_target(cairn_cli)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn)
 target_compile_definitions(cairn_cli PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")

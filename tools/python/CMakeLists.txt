@@ -1,9 +1,8 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 
-Python_add_library(cairn_python MODULE WITH_SOABI
-  accuracy.cpp arguments.cpp bulk.cpp files.cpp handle.cpp keywords.cpp module.cpp queries.cpp
-  records.cpp writes.cpp)
+cairn_sources(sources)
+Python_add_library(cairn_python MODULE WITH_SOABI ${sources})
 cairn_target(cairn_python)
 target_compile_definitions(cairn_python PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
 # The work is done in the library, and pybind11 is slow to optimise.
@@ -29,9 +28,4 @@ if(SKBUILD)
   install(TARGETS cairn_python DESTINATION cairn)
   # A wheel cannot hold links, so the library goes in once, under the name that the module asks for.
   install(FILES $<TARGET_FILE:cairn> DESTINATION cairn RENAME $<TARGET_SONAME_FILE_NAME:cairn>)
-else()
-  add_executable(cairn_python_baseline bench/baseline.cpp)
-  cairn_target(cairn_python_baseline)
-  set_target_properties(cairn_python_baseline PROPERTIES OUTPUT_NAME cairn-python-baseline)
-  target_link_libraries(cairn_python_baseline PRIVATE cairn::cairn)
 endif()

@@ -36,11 +36,11 @@ auto without_gil(const Work& work) {
 /// Runs `work` under the GIL, on any thread.
 template <class Work>
 auto with_gil(const Work& work) {
-  struct Held {
+  struct StoredRating {
     PyGILState_STATE state = take_gil_or_sleep(PyGILState_Ensure);
-    ~Held() { PyGILState_Release(state); }
+    ~StoredRating() { PyGILState_Release(state); }
   };
-  const Held held;
+  const StoredRating held;
   return work();
 }
 

@@ -24,7 +24,7 @@ namespace beast = boost::beast;
 namespace http = beast::http;
 using boost::system::error_code;
 using Parser = http::request_parser<http::string_body>;
-using Phase = Roster::Phase;
+using Phase = OpenConnections::Phase;
 template <class Result>
 using Task = asio::awaitable<Result, Executor>;
 constexpr asio::use_awaitable_t<Executor> awaited;
@@ -61,13 +61,13 @@ Request request_of(const Parser& parser) {
 // No co_await stands in a condition: g++ 12.2 miscompiles some that do.
 class Connection {
  public:
-  Connection(Socket socket, Service& service, Roster& roster, const Options& options)
+  Connection(Socket socket, Service& service, OpenConnections& connections, const Options& options)
       : socket_(std::move(socket)),
-        entry_(roster, socket_.native_handle()),
+        entry_(connections, socket_.native_handle()),
         service_(&service),
-        roster_(&roster),
+        connections_(&connections),
         options_(&options),
-        is_surplus_(roster.size() > options.max_connections) {}
+        is_surplus_(connections.size() > options.max_connections) {}
 
   static Task<void> run(std::unique_ptr<Connection> self) {
     self->socket_.set_option(asio::ip::tcp::no_delay(true));
@@ -110,7 +110,7 @@ class Connection {
     entry_.begin(Phase::answering);
     Outcome outcome = answer(parser);
     if (const Later* const later = std::get_if<Later>(&outcome)) outcome = co_await wait(*later);
-    const bool stays_open = parser.keep_alive() && !roster_->draining();
+    const bool stays_open = parser.keep_alive() && !connections_->draining();
     co_await send(
         frame(std::get<Response>(outcome), stays_open, parser.get().method() != http::verb::head));
     co_return stays_open;
@@ -192,9 +192,9 @@ class Connection {
   }
 
   Socket socket_;
-  Roster::Entry entry_;
+  OpenConnections::Entry entry_;
   Service* service_;
-  const Roster* roster_;
+  const OpenConnections* connections_;
   const Options* options_;
   bool is_surplus_;
   beast::flat_buffer received_;
@@ -203,9 +203,10 @@ class Connection {
 }  // namespace
 
 // A socket's fault ends its coroutine and nothing else.
-void start_connection(Socket socket, Service& service, Roster& roster, const Options& options) {
+void start_connection(Socket socket, Service& service, OpenConnections& connections,
+                      const Options& options) {
   const Executor executor = socket.get_executor();
-  auto connection = std::make_unique<Connection>(std::move(socket), service, roster, options);
+  auto connection = std::make_unique<Connection>(std::move(socket), service, connections, options);
   asio::co_spawn(executor, Connection::run(std::move(connection)), asio::detached);
 }
 

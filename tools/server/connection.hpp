@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/server/roster.hpp"
+#include "tools/server/open_connections.hpp"
 #include "tools/server/service.hpp"
 
 #include <boost/asio/io_context.hpp>
@@ -13,6 +13,7 @@ using Executor = asio::io_context::executor_type;
 using Socket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
 
 /// Answers the socket's requests, one at a time, until either side is done.
-void start_connection(Socket socket, Service& service, Roster& roster, const Options& options);
+void start_connection(Socket socket, Service& service, OpenConnections& connections,
+                      const Options& options);
 
 }  // namespace cairn::server

@@ -52,7 +52,7 @@ void allow_many_files() {
 class Listener {
  public:
   Listener(asio::io_context& loop, const Options& options)
-      : loop_(&loop), options_(&options), roster_(options.idle), strand_(loop.get_executor()) {
+      : loop_(&loop), options_(&options), connections_(options.idle), strand_(loop.get_executor()) {
     const tcp::endpoint endpoint = endpoint_of(options);
     try {
       acceptor_ = tcp::acceptor(strand_, endpoint);
@@ -62,7 +62,7 @@ class Listener {
     }
   }
 
-  [[nodiscard]] const Roster& roster() const { return roster_; }
+  [[nodiscard]] const OpenConnections& connections() const { return connections_; }
 
   /// Keeps the loop busy until `stopping` and the last connection has closed.
   void start(Service& service, std::function<bool()> stopping) {
@@ -78,12 +78,12 @@ class Listener {
  private:
   // Those over the limit are told so. Past twice the limit, or out of files, it waits for a tick.
   void accept() {
-    accepting_ = acceptor_.is_open() && roster_.size() <= 2 * options_->max_connections;
+    accepting_ = acceptor_.is_open() && connections_.size() <= 2 * options_->max_connections;
     if (!accepting_) return;
     acceptor_.async_accept(loop_->get_executor(), [this](const error_code& fault, Socket socket) {
       accepting_ = false;
       if (fault) return;
-      start_connection(std::move(socket), *service_, roster_, *options_);
+      start_connection(std::move(socket), *service_, connections_, *options_);
       accept();
     });
   }
@@ -91,31 +91,31 @@ class Listener {
   void tick() {
     if (acceptor_.is_open() && stopping_()) {
       acceptor_.close();
-      roster_.drain();
-      give_up_ = Roster::Clock::now() + options_->idle;
+      connections_.drain();
+      give_up_ = OpenConnections::Clock::now() + options_->idle;
     }
     // A query cannot be interrupted, and all that was acknowledged is on disk.
-    if (Roster::Clock::now() > give_up_) {
+    if (OpenConnections::Clock::now() > give_up_) {
       options_->note("stopping without the requests that are still running");
       std::_Exit(EXIT_FAILURE);
     }
     if (!accepting_) accept();
-    roster_.sweep();
-    if (!accepting_ && roster_.draining() && roster_.size() == 0) return;
+    connections_.sweep();
+    if (!accepting_ && connections_.draining() && connections_.size() == 0) return;
     timer_.expires_after(sweep_period);
     timer_.async_wait([this](const error_code&) { tick(); });
   }
 
   asio::io_context* loop_;
   const Options* options_;
-  Roster roster_;
+  OpenConnections connections_;
   asio::strand<Executor> strand_;
   tcp::acceptor acceptor_{strand_};
   asio::steady_timer timer_{strand_};
   Service* service_ = nullptr;
   std::function<bool()> stopping_;
   bool accepting_ = false;
-  Roster::Clock::time_point give_up_ = Roster::Clock::time_point::max();
+  OpenConnections::Clock::time_point give_up_ = OpenConnections::Clock::time_point::max();
 };
 
 }  // namespace
@@ -124,7 +124,7 @@ void serve(Store& store, const Options& options, const std::stop_token& stop) {
   allow_many_files();
   asio::io_context loop;
   Listener listener(loop, options);
-  Service service(store, options, listener.roster());
+  Service service(store, options, listener.connections());
   listener.start(service, [&] { return stop.stop_requested() || service.writes().fault(); });
   Runners(options.threads, [&] { return loop.run_one() > 0; }).run();
   // The store's thread may still be handing its last answer to the loop. This queues behind it.

@@ -2,8 +2,8 @@
 
 namespace cairn::server {
 
-Service::Service(Store& store, const Options& options, const Roster& roster)
-    : store_(&store), options_(&options), roster_(&roster), writes_(store, options) {}
+Service::Service(Store& store, const Options& options, const OpenConnections& connections)
+    : store_(&store), options_(&options), connections_(&connections), writes_(store, options) {}
 
 void Service::record(std::size_t route, const Response& response,
                      Metrics::Clock::time_point start) {
@@ -39,7 +39,7 @@ Outcome Service::answer(const Request& request) {
 }
 
 std::string Service::metrics() const {
-  return metrics_.text(store_->stats(), roster_->size(), writes_.status());
+  return metrics_.text(store_->stats(), connections_->size(), writes_.status());
 }
 
 std::unique_lock<std::mutex> Service::begin_upkeep() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tools/server/metrics.hpp"
-#include "tools/server/roster.hpp"
+#include "tools/server/open_connections.hpp"
 #include "tools/server/router.hpp"
 #include "tools/server/writes.hpp"
 
@@ -12,7 +12,7 @@ namespace cairn::server {
 /// Answers requests, whatever carried them. Safe to share between threads.
 class Service {
  public:
-  Service(Store& store, const Options& options, const Roster& roster);
+  Service(Store& store, const Options& options, const OpenConnections& connections);
 
   /// A fault is an answer too.
   Outcome answer(const Request& request);
@@ -29,7 +29,7 @@ class Service {
 
   Store* store_;
   const Options* options_;
-  const Roster* roster_;
+  const OpenConnections* connections_;
   Router router_;
   Metrics metrics_{router_.routes()};
   std::mutex upkeep_;

@@ -1,0 +1,141 @@
+#include "query/rules/plan.hpp"
+
+#include "query/rules/refusals.hpp"
+
+namespace cairn::query {
+namespace {
+
+using Kind = Question::Kind;
+
+Plan textbook_plan(Side side) {
+  if (side == Side::users) return {.peers = {side, {Similarity::pearson}, 40}, .by_estimate = true};
+  return {.peers = {side, {Similarity::adjusted_cosine}, 40},
+          .by_estimate = true,
+          .center = Center::none};
+}
+
+Plan estimate_plan(Side side) {
+  const PeerSpec users{side, {Similarity::pearson, {.shrink = 100}}, 60};
+  const PeerSpec items{side, {Similarity::residual, {.shrink = 300, .amplify = 2}}, 40};
+  return {.peers = side == Side::users ? users : items,
+          .by_estimate = true,
+          .center = Center::baseline,
+          .damping = side == Side::users ? 0.3 : 0.01,
+          .clip = true,
+          .baseline_fallback = true};
+}
+
+Plan support_plan(Side side) {
+  if (side == Side::users) return {.peers = {side, {Similarity::agreement}, 300}};
+  return {.peers = {side,
+                    {.similarity = Similarity::cosine_full,
+                     .modifiers = {.shrink = 10},
+                     .on_preference = true},
+                    100}};
+}
+
+Side peer_side(const Rule& rule, Method method, Question question) {
+  if (method == Method::user) return Side::users;
+  if (method == Method::item) return Side::items;
+  if (rule.reduce) return rule.reduce == Reduce::items ? Side::users : Side::items;
+  return question.about;
+}
+
+LatentSpec overridden(LatentSpec spec, const Rule& rule) {
+  spec.dimensions = rule.dimensions.value_or(spec.dimensions);
+  spec.fill = rule.fill.value_or(spec.fill);
+  spec.covariance = rule.covariance.value_or(spec.covariance);
+  spec.project = rule.project.value_or(spec.project);
+  return spec;
+}
+
+PeerSpec overridden(PeerSpec spec, const Rule& rule) {
+  crn::Measure& measure = spec.measure;
+  if (rule.similarity) measure = {*rule.similarity};
+  measure.idf = rule.idf.value_or(measure.idf);
+  measure.modifiers = {rule.shrink.value_or(measure.modifiers.shrink),
+                       rule.amplify.value_or(measure.modifiers.amplify),
+                       rule.significance.value_or(measure.modifiers.significance)};
+  spec.k = rule.k.value_or(spec.k);
+  if (rule.negative) spec.floor = *rule.negative ? crn::excluded : 0;
+  return spec;
+}
+
+Plan make_plan(const Rule& rule, Method method, Question question) {
+  const Side side = peer_side(rule, method, question);
+  const bool estimates =
+      question.kind == Kind::estimate || (question.kind == Kind::list && ranks_by_estimate(rule));
+  Plan plan = rule.preset == Preset::textbook ? textbook_plan(side)
+              : estimates                     ? estimate_plan(side)
+                                              : support_plan(side);
+  if (method != Method::user && method != Method::item) {
+    // svd fills along the vectors that it shortens. pca centres across them, and so fills across.
+    const LatentSpec usual{
+        .method = method,
+        .peers = method == Method::mf ? Side::users : side,
+        .fill = (method == Method::pca) == (side == Side::users) ? Fill::column : Fill::row};
+    plan.latent = overridden(usual, rule);
+    plan.peers.measure = {Similarity::cosine};
+  }
+  if (question.kind == Kind::neighbors) plan.peers.k = SIZE_MAX;
+  plan.peers = overridden(plan.peers, rule);
+  plan.sharpness = rule.sharpness;
+  if (!rule.sharpness && (rule.similarity || rule.amplify || side == Side::items))
+    plan.sharpness = 1;
+  plan.novelty = rule.novelty;
+  plan.hedged = plan.peers.measure.similarity == Similarity::agreement && side == Side::users;
+  plan.widens = plan.hedged && !rule.k;
+  plan.refit = rule.refit.value_or(0);
+  plan.ridge = rule.ridge.value_or(plan.ridge);
+  plan.half_life = rule.half_life;
+  plan.center = rule.center.value_or(plan.center);
+  plan.vote = rule.vote.value_or(false);
+  plan.damping = plan.center == Center::baseline ? rule.damping.value_or(plan.damping) : 0;
+  // Clipping would tie all the best items of a factorised list.
+  plan.clip = rule.clip.value_or(plan.clip && !(plan.factorises() && question.kind == Kind::list));
+  plan.explain = rule.explain || rule.name_users;
+  plan.name_users = rule.name_users;
+  refuse_senseless(rule, plan, question);
+  return plan;
+}
+
+}  // namespace
+
+Plans make_plans(const Rule& rule, Question question) {
+  const Method method =
+      rule.method.value_or(question.about == Side::users ? Method::user : Method::item);
+  refuse_senseless(rule, method, question);
+  if (method != Method::unified) return {make_plan(rule, method, question)};
+  Plans plans{make_plan(rule, Method::user, question), make_plan(rule, Method::item, question)};
+  plans[1].share = rule.blend.value_or(plans[1].by_estimate ? 0.7 : 0.3);
+  plans[0].share = 1 - plans[1].share;
+  std::erase_if(plans, [](const Plan& plan) { return plan.share == 0; });
+  return plans;
+}
+
+bool adopt(const LatentSpec& stored, const Rule& rule, Plan& plan) {
+  if (overridden(stored, rule) != stored) return false;
+  plan.latent = stored;
+  return true;
+}
+
+bool adopt(const PeerSpec& stored, const Rule& rule, Plan& plan) {
+  // The textbook preset leaves nothing open, and a named similarity keeps stored modifiers.
+  PeerSpec wanted = plan.peers;
+  if (rule.preset != Preset::textbook) {
+    Rule named = rule;
+    if (rule.similarity == stored.measure.similarity && !stored.measure.on_preference)
+      named.similarity.reset();
+    wanted = overridden(stored, named);
+  }
+  if (wanted != stored || (stored.floor < 0 && !plan.by_estimate)) return false;
+  plan.peers = stored;
+  return true;
+}
+
+}  // namespace cairn::query
+
+bool cairn::ranks_by_estimate(const Rule& rule) {
+  return rule.preset == Preset::textbook || rule.center || rule.vote == true ||
+         rule.method == Method::mf;
+}

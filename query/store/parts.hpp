@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cairn/store.hpp>
+
+#include "query/batches.hpp"
+#include "query/lists/lists.hpp"
+#include "query/models/models.hpp"
+#include "query/peers/neighbors.hpp"
+#include "query/rules/refusals.hpp"
+#include "query/rules/settings.hpp"
+#include "storage/cache/stored_net.hpp"
+#include "storage/engine.hpp"
+
+namespace cairn {
+
+using crn::Net;
+using crn::Number;
+using crn::Side;
+using query::Lease;
+using query::Plans;
+using query::Question;
+using query::Workspace;
+using Kind = Question::Kind;
+
+struct Store::Parts {
+  Parts(const std::filesystem::path& folder, const OpenOptions& options)
+      : engine(folder, options) {}
+
+  [[nodiscard]] storage::StoredNet net() const {
+    return storage::StoredNet(engine.cache(), &engine.workers());
+  }
+
+  Plans plans(const storage::StoredNet& net, const Rule& rule, Question question) {
+    return models.prepare(net, &net.state(),
+                          query::with_saved(rule, net.state().settings(), question), question);
+  }
+
+  Plans plans(const storage::StoredNet& net, const ListOptions& options, Question question) {
+    query::refuse_if(
+        options.include_rated && question.kind != Kind::list,
+        "include-rated applies to recommend and audience, not to who or what is similar");
+    return plans(net, options.rule, question);
+  }
+
+  // A list about the workspace's target, of either kind.
+  template <Kind Of>
+  static auto list(const Net& net, Workspace& work, const Plans& plans, std::size_t count,
+                   const query::Filter& filter) {
+    if constexpr (Of == Kind::list) {
+      return query::best_for(net, work, plans, count, filter);
+    } else {
+      return query::neighbors(net, work, plans.front(), count, filter);
+    }
+  }
+
+  template <Kind Of>
+  static query::Filter filter(const storage::StoredNet& net, Side about,
+                              const ListOptions& options) {
+    return {net, Of == Kind::list ? opposite(about) : about, options};
+  }
+
+  template <Kind Of>
+  auto list_about(Side side, Target target, const ListOptions& options) {
+    const auto view = net();
+    const Plans ready = plans(view, options, {Of, side});
+    const Lease work;
+    query::present(view, side, target, work->target);
+    return list<Of>(view, *work, ready, options.count, filter<Of>(view, side, options));
+  }
+
+  template <Kind Of, class Entry>
+  void list_all(Side side, const ListOptions& options, const ListVisitor<Entry>& visit) {
+    const auto whole = net();
+    const Plans ready = plans(whole, options, {Of, side});
+    const query::Filter admitted = filter<Of>(whole, side, options);
+    const auto make_list = [&](const Net& view, Workspace& work, Number number) {
+      work.target.load(view, side, number);
+      return list<Of>(view, work, ready, options.count, admitted);
+    };
+    query::visit_all(whole, side, engine.workers(), make_list, visit,
+                     [&](Number number) { return admitted.hides(side, number); });
+  }
+
+  storage::Engine engine;
+  query::Models models{engine.workers()};
+};
+
+}  // namespace cairn

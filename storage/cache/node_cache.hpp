@@ -1,0 +1,164 @@
+#pragma once
+
+#include "storage/cache/state.hpp"
+
+#include <atomic>
+#include <bit>
+#include <deque>
+#include <mutex>
+
+namespace cairn::storage {
+
+/// An immutable piece of the net, as it has been from the state `since` on.
+struct Node {
+  Node() = default;
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+  Node(Node&&) = delete;
+  Node& operator=(Node&&) = delete;
+  virtual ~Node() = default;
+
+  std::uint64_t since = 0;
+  const Node* older = nullptr;  ///< What it replaced. Alive only for pins taken before `since`.
+  std::size_t bytes = 0;
+  mutable std::atomic<bool> used = true;
+};
+
+template <class T>
+struct NodeOf final : Node {
+  template <class Make>
+  explicit NodeOf(Make make) : value(make()) {
+    bytes = sizeof(Node) + value.bytes();
+  }
+  T value;
+};
+
+struct Slot {
+  std::atomic<Node*> node = nullptr;
+  std::uint64_t changed = 0;  ///< The last state that changed it, cached or not.
+};
+
+/// A slot for every number. It grows by doubling without moving any, so readers need no lock.
+template <class T>
+class Slots {
+ public:
+  Slot& operator[](Number number) {
+    const std::uint64_t place = std::uint64_t{number} + first_segment;
+    const std::uint64_t size = std::bit_floor(place);
+    const auto segment = static_cast<std::size_t>(std::countr_zero(size));
+    Slot* slots = segments_[segment].load(std::memory_order_acquire);
+    if (slots == nullptr) [[unlikely]]
+      slots = grow(segment);
+    return slots[place - size];
+  }
+
+ private:
+  static constexpr std::uint64_t first_segment = 256;
+
+  Slot* grow(std::size_t segment) {
+    const std::lock_guard lock(growing_);
+    if (owned_[segment].empty()) owned_[segment] = std::vector<Slot>(std::size_t{1} << segment);
+    segments_[segment].store(owned_[segment].data(), std::memory_order_release);
+    return owned_[segment].data();
+  }
+
+  std::array<std::atomic<Slot*>, 33> segments_{};
+  std::array<std::vector<Slot>, 33> owned_;
+  std::mutex growing_;
+};
+
+/// Guesses an id's number from its hash. A guess is checked against the names of the asker's own
+/// state, so nothing here ever needs to be withdrawn.
+class NumberHints {
+ public:
+  /// One more than the number, or 0.
+  std::atomic<Number>& operator[](std::string_view id) {
+    return hints_[std::hash<std::string_view>()(id) % hints_.size()];
+  }
+
+ private:
+  std::array<std::atomic<Number>, 32'768> hints_{};
+};
+
+/// Holds the current state, and nodes of it within a byte budget.
+///
+/// Readers take no lock on a hit. A node that a write or an eviction displaces is retired into the
+/// current epoch, and is freed once no reader has that epoch, or an earlier one, pinned.
+class NodeCache {
+ public:
+  struct Epoch {
+    std::shared_ptr<const State> state;
+    std::atomic<std::size_t> pins = 0;
+    std::vector<std::unique_ptr<Node>> retired;
+  };
+
+  /// Moves the cache to the next state. Readers see all of it at once, from publish() on.
+  class Update {
+   public:
+    Update(NodeCache& cache, std::shared_ptr<const State> next)
+        : cache_(&cache), lock_(cache.mutex_), next_(std::move(next)) {}
+
+    /// Replaces a cached value with change(value).
+    template <class T, class Change>
+    void patch(Slots<T>& slots, Number number, Change change) {
+      Slot& slot = slots[number];
+      slot.changed = next_->serial;
+      if (Node* old = slot.node.load(std::memory_order_relaxed)) {
+        const T& value = static_cast<const NodeOf<T>*>(old)->value;
+        replace(slot, std::make_unique<NodeOf<T>>([&] { return change(value); }));
+      }
+    }
+    /// For changes too large to patch.
+    void drop_everything();
+    void publish();
+
+   private:
+    void replace(Slot& slot, std::unique_ptr<Node> node);
+
+    NodeCache* cache_;
+    std::unique_lock<std::mutex> lock_;
+    std::shared_ptr<const State> next_;
+  };
+
+  NodeCache(std::shared_ptr<const State> state, std::size_t budget);
+  NodeCache(const NodeCache&) = delete;
+  NodeCache& operator=(const NodeCache&) = delete;
+  NodeCache(NodeCache&&) = delete;
+  NodeCache& operator=(NodeCache&&) = delete;
+  ~NodeCache();
+
+  [[nodiscard]] std::shared_ptr<const State> current() const;
+  /// The caller takes one off `pins` when it has finished with the nodes it found.
+  [[nodiscard]] Epoch& pin();
+  /// Takes a node that was read from a state, unless the slot has changed since or is filled.
+  void offer(Slot& slot, std::unique_ptr<Node>& node, std::uint64_t serial);
+
+  /// Frees what no reader can still see, without waiting for the next write.
+  void collect();
+
+  [[nodiscard]] std::size_t budget() const { return budget_; }
+  [[nodiscard]] std::size_t bytes() const;
+
+  crn::PerSide<Slots<crn::Arcs>> arcs;
+  crn::PerSide<Slots<crn::TallyPage>> tallies;
+  crn::PerSide<Slots<crn::NamePage>> names;
+  crn::PerSide<NumberHints> hints;
+
+ private:
+  void retire(Node* node);
+  void evict();
+  void start_epoch(std::shared_ptr<const State> state, std::unique_lock<std::mutex>& lock);
+
+  std::size_t budget_;
+  mutable std::mutex mutex_;  // Guards everything below, and Slot::changed.
+  std::size_t bytes_ = 0;
+  std::uint64_t all_changed_ = 0;
+  std::vector<Slot*> filled_;
+  std::size_t hand_ = 0;
+  std::deque<std::unique_ptr<Epoch>> epochs_;
+  mutable std::mutex
+      current_mutex_;  // Held for an instant, so that readers never wait for a patch.
+  Epoch* current_ = nullptr;
+};
+
+}  // namespace cairn::storage

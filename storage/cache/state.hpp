@@ -1,0 +1,42 @@
+#pragma once
+
+#include "crn/net.hpp"
+#include "storage/cache/item_sets.hpp"
+#include "storage/rocks/snapshot.hpp"
+
+#include <cairn/evaluation.hpp>
+
+#include <mutex>
+
+namespace cairn::storage {
+
+/// One committed state of the store, and how its nodes are read from disk.
+struct State {
+  State(std::shared_ptr<Database> database, Scale of, const Ledger& at)
+      : snapshot(std::move(database)), scale(std::move(of)), ledger(at) {}
+
+  [[nodiscard]] std::optional<Number> find(Side side, std::string_view id) const;
+  [[nodiscard]] Links read_case(Number user) const;
+  [[nodiscard]] crn::Arcs read_arcs(Side side, Number number) const;
+  [[nodiscard]] Entities read_entities(Number page) const;
+  [[nodiscard]] crn::TallyPage read_tallies(Side side, Number page) const;
+  [[nodiscard]] crn::NamePage read_names(Side side, Number page) const;
+
+  /// Read on first use.
+  [[nodiscard]] const Settings& settings() const;
+
+  Snapshot snapshot;
+  Scale scale;
+  Ledger ledger;
+  /// Rises from each state to the next.
+  std::uint64_t serial = crn::new_serial();
+  /// A commit that leaves them true hands these on to the next state.
+  std::shared_ptr<ItemSets> hidden = std::make_shared<ItemSets>();
+  std::shared_ptr<ItemSets> tagged = std::make_shared<ItemSets>();
+
+ private:
+  mutable std::once_flag settings_read_;
+  mutable Settings settings_;
+};
+
+}  // namespace cairn::storage

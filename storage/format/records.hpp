@@ -1,0 +1,135 @@
+#pragma once
+
+#include "crn/arcs.hpp"
+#include "crn/tallies.hpp"
+#include "storage/format/keys.hpp"
+
+#include <cairn/ratings.hpp>
+
+#include <cmath>
+#include <limits>
+#include <vector>
+
+/// The values of schema.capnp as plain structs.
+namespace cairn::storage {
+
+inline constexpr std::uint32_t format_version = 1;
+inline constexpr Time no_time = std::numeric_limits<Time>::min();
+
+struct Header {
+  std::uint32_t format = format_version;
+  std::string scale;
+};
+
+struct Ledger {
+  std::uint64_t commits = 0;
+  std::uint64_t writes = 0;
+  crn::Totals totals;
+
+  bool operator==(const Ledger&) const = default;
+};
+
+struct Counter {
+  std::uint64_t value = 0;
+};
+
+struct Name {
+  Number number;
+  std::string id;
+};
+using Names = std::vector<Name>;
+
+/// What a case holds for one item.
+struct StoredRating {
+  static constexpr double on_grid = std::numeric_limits<double>::quiet_NaN();
+
+  static StoredRating of(const Scale& scale, int level, double value, Time time) {
+    return {scale.value_of(level) == value ? on_grid : value, time, static_cast<Level>(level)};
+  }
+  [[nodiscard]] double value(const Scale& scale) const {
+    return std::isnan(given) ? scale.value_of(level) : given;
+  }
+  [[nodiscard]] std::optional<Time> known_time() const {
+    return time == no_time ? std::nullopt : std::optional(time);
+  }
+  /// The later arrival wins, unless both have times and its time is older.
+  [[nodiscard]] bool outlasts(Time arriving) const {
+    return level != 0 && arriving != no_time && arriving < time;
+  }
+
+  double given = on_grid;
+  Time time = no_time;
+  Level level = 0;
+};
+
+struct Links {
+  crn::ArcList arcs;
+  std::vector<double> values;  ///< Empty if all are on the grid.
+  std::vector<Time> times;     ///< Empty if none has one.
+
+  [[nodiscard]] std::size_t size() const { return arcs.size(); }
+  [[nodiscard]] StoredRating at(std::size_t i) const {
+    return {values.empty() ? StoredRating::on_grid : values[i], times.empty() ? no_time : times[i],
+            arcs.levels[i]};
+  }
+  /// Level 0 if there is no link to the number.
+  [[nodiscard]] StoredRating find(Number number) const {
+    const auto found = std::ranges::lower_bound(arcs.numbers, number);
+    if (found == arcs.numbers.end() || *found != number) return {};
+    return at(static_cast<std::size_t>(found - arcs.numbers.begin()));
+  }
+  void push_back(Number number, const StoredRating& held) {
+    if (!values.empty() || !std::isnan(held.given)) {
+      values.resize(size(), StoredRating::on_grid);
+      values.push_back(held.given);
+    }
+    if (!times.empty() || held.time != no_time) {
+      times.resize(size(), no_time);
+      times.push_back(held.time);
+    }
+    arcs.push_back(number, held.level);
+  }
+  void clear() {
+    arcs.resize(0);
+    values.clear();
+    times.clear();
+  }
+};
+
+struct Entity {
+  Number item;
+  std::int32_t count;
+  double value;
+  Level y;
+  std::uint16_t y_squared;
+};
+using Entities = std::vector<Entity>;
+
+struct Summary {
+  Number user;
+  crn::Tally tally;
+};
+using Summaries = std::vector<Summary>;
+
+std::string encode(const Header& header);
+std::string encode(const Ledger& ledger);
+std::string encode(const Counter& counter);
+std::string encode(const Position& position);
+std::string encode(const Names& names);
+std::string encode(const Links& links);
+std::string encode(std::span<const Number> numbers, std::span<const Level> levels);
+std::string encode(const Entities& entities);
+std::string encode(const Summaries& summaries);
+
+/// Lists are appended to. Bytes that are not such a record throw ErrorKind::damaged.
+void decode(std::string_view bytes, Header& header);
+void decode(std::string_view bytes, Ledger& ledger);
+void decode(std::string_view bytes, Counter& counter);
+void decode(std::string_view bytes, Position& position);
+void decode(std::string_view bytes, Names& names);
+void decode(std::string_view bytes, Links& links);
+void decode(std::string_view bytes, crn::ArcList& arcs);
+void decode(std::string_view bytes, Entities& entities);
+void decode(std::string_view bytes, Summaries& summaries);
+
+}  // namespace cairn::storage

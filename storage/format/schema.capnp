@@ -1,0 +1,95 @@
+@0xc41a7e5d9b3f2a61;
+# The values in a store. docs/format.md gives the keys and how operands merge.
+# Each is one segment with no framing. Fields may be added, never changed.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("cairn::schema");
+
+struct Header {
+  format @0 :UInt32;
+  scale @1 :Text;  # As --scale takes it.
+}
+
+struct Ledger {
+  commits @0 :UInt64;
+  writes @1 :UInt64;  # Ratings added, changed or removed, ever.
+  userLimit @2 :UInt32;
+  itemLimit @3 :UInt32;
+  users @4 :UInt32;
+  items @5 :UInt32;
+  ratings @6 :UInt64;
+  levelSum @7 :UInt64;
+}
+
+struct Counter {
+  value @0 :UInt64;
+}
+
+struct Position {
+  offset @0 :UInt64;
+  fingerprint @1 :Data;
+}
+
+struct Names {
+  struct Name {
+    number @0 :UInt32;
+    id @1 :Data;  # Empty removes it.
+  }
+  names @0 :List(Name);
+}
+
+struct Links {
+  # A case's ratings, or one block of an item's relevance arcs.
+  gaps @0 :List(UInt32);     # Each number less the one before; the first is itself.
+  levels @1 :Data;           # 0 removes the link.
+  values @2 :List(Float64);  # As given. NaN, or no list: exactly the level's value.
+  times @3 :List(Int64);     # The least Int64, or no list: no time.
+}
+
+struct Entities {
+  struct Entity {
+    item @0 :UInt32;
+    count @1 :Int32;
+    value @2 :Float64;
+    y @3 :UInt8;
+    ySquared @4 :UInt16;
+  }
+  entities @0 :List(Entity);
+}
+
+struct Catalog {
+  struct Entry {
+    id @0 :Data;
+    title @1 :Data;
+    tags @2 :List(Data);
+  }
+  entries @0 :List(Entry);
+}
+
+struct Settings {
+  # A rule's preset, then its options in a fixed order, NaN for one that is unset. Empty: none saved.
+  lists @0 :List(Float64);
+  ratings @1 :List(Float64);
+}
+
+struct Model {
+  stamp @0 :UInt64;   # Random, to tell it from the one it replaced.
+  writes @1 :UInt64;  # The ledger's, in the state it was computed from.
+  scale @2 :Text;
+  options @3 :List(Float64);
+}
+
+struct ModelPiece {
+  integers @0 :List(UInt32);
+  floats @1 :List(Float32);
+}
+
+struct Summaries {
+  struct Summary {
+    user @0 :UInt32;
+    count @1 :Int32;
+    sum @2 :Int64;
+    squares @3 :Int64;
+  }
+  summaries @0 :List(Summary);
+}

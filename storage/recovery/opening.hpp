@@ -1,0 +1,27 @@
+#pragma once
+
+#include "storage/cache/state.hpp"
+#include "storage/rocks/record_sink.hpp"
+
+namespace cairn::storage {
+
+/// Where a store is, and the file system to reach it through: null for the real one.
+struct Place {
+  std::filesystem::path folder;
+  rocksdb::Env* env = nullptr;
+};
+
+/// The header is written to two families, so that no single damaged file loses the scale.
+void encode_header(RecordSink& sink, const Scale& scale);
+/// Refuses a format newer than this build's.
+Scale scale_of(const Header& header, const std::filesystem::path& folder);
+
+/// The latest state. Throws if the log has a gap, or ends before the commit `marked`.
+std::shared_ptr<const State> read_state(const std::shared_ptr<Database>& database,
+                                        std::uint64_t marked = 0);
+/// The latest state, whole, even beside a writer. Changes no file.
+std::shared_ptr<const State> open_to_read(const Place& place);
+/// The same for one who holds the writer's lock.
+std::shared_ptr<const State> inspect(const Place& place);
+
+}  // namespace cairn::storage

@@ -1,0 +1,89 @@
+#include "storage/rocks/snapshot.hpp"
+
+#include "storage/damage.hpp"
+#include "storage/rocks/options.hpp"
+
+namespace cairn::storage {
+namespace {
+
+// The least key above all that start with the prefix, or empty if there is none.
+std::string after_prefix(std::string_view prefix) {
+  std::string bound(prefix.substr(0, prefix.find_last_not_of('\xFF') + 1));
+  if (!bound.empty()) bound.back() = static_cast<char>(bound.back() + 1);
+  return bound;
+}
+
+}  // namespace
+
+Snapshot::Snapshot(std::shared_ptr<Database> database) : database_(std::move(database)) {
+  // A database opened to read needs none: it never moves.
+  if (database_->writable()) snapshot_ = database_->db_->GetSnapshot();
+}
+
+Snapshot::~Snapshot() {
+  if (snapshot_ != nullptr && !Database::process_is_exiting())
+    database_->db_->ReleaseSnapshot(snapshot_);
+}
+
+bool Snapshot::get(Family family, std::string_view key, std::string& value) const {
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot_;
+  options.fill_cache = family != Family::entities && family != Family::summaries;  // Read once.
+  const rocksdb::Status status =
+      database_->db_->Get(options, database_->handle(family), key, &value);
+  if (status.IsNotFound()) return false;
+  check(status, "read the store");
+  return true;
+}
+
+void Snapshot::scan(Family family, std::string_view prefix, const Visitor& visit) const {
+  walk(family, prefix, false, visit);
+}
+
+bool Snapshot::scan_around_damage(Family family, std::string_view prefix,
+                                  const Visitor& visit) const {
+  const auto gets_through = [&](bool backwards) {
+    return survives([&] { walk(family, prefix, backwards, visit); }, [](const Error&) {});
+  };
+  return gets_through(false) || gets_through(true);
+}
+
+// Reading every record checks every block through descriptors that are already open, whereas
+// RocksDB's own check opens tables by name, and a writer may have deleted them.
+void Snapshot::verify_checksums() const {
+  for (std::size_t family = 0; family < family_names.size(); ++family) {
+    scan(static_cast<Family>(family), "", [](std::string_view, std::string_view) {});
+  }
+}
+
+bool Snapshot::holds(Family family, std::string_view prefix) const {
+  bool found = false;
+  walk(family, prefix, false, [&](std::string_view, std::string_view) { found = true; }, 1);
+  return found;
+}
+
+void Snapshot::walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit,
+                    std::size_t most) const {
+  const std::string bound = after_prefix(prefix);
+  const rocksdb::Slice bound_slice(bound);
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot_;
+  options.fill_cache = false;
+  if (!bound.empty()) options.iterate_upper_bound = &bound_slice;
+  const std::unique_ptr<rocksdb::Iterator> cursor(
+      database_->db_->NewIterator(options, database_->handle(family)));
+  const auto advance = [&] {
+    if (backwards) return cursor->Prev();
+    if (database_->access_ != Database::Access::rebuild) return cursor->Next();
+    // A rebuilt manifest gives every imported table sequence number 0, and Next() asserts that no
+    // key has that twice.
+    cursor->Seek(cursor->key().ToString() + '\0');
+  };
+  backwards ? cursor->SeekToLast() : cursor->Seek(prefix);
+  for (; most-- > 0 && cursor->Valid() && cursor->key().starts_with(prefix); advance()) {
+    visit(cursor->key().ToStringView(), cursor->value().ToStringView());
+  }
+  check(cursor->status(), "read the store");
+}
+
+}  // namespace cairn::storage

@@ -1,0 +1,128 @@
+#include "storage/write/checks.hpp"
+
+#include "storage/bulk/scale_inference.hpp"
+
+#include <cairn/error.hpp>
+
+#include <fmt/format.h>
+#include <boost/locale/utf.hpp>
+
+namespace cairn::storage {
+namespace {
+
+constexpr Number most_numbers = Number{1} << 31U;
+
+[[noreturn]] void refuse(const std::string& message) {
+  throw Error(ErrorKind::invalid_input, message);
+}
+
+std::string_view noun(Side side) { return side == Side::users ? "user" : "item"; }
+
+void check_text(std::string_view what, std::string_view text) {
+  if (text.empty()) refuse(fmt::format("{} is empty", what));
+  if (text.size() > max_id_bytes) {
+    refuse(fmt::format("{} has {} bytes; the limit is {}", what, text.size(), max_id_bytes));
+  }
+  if (!is_utf8(text)) refuse(fmt::format("{} is not UTF-8", what));
+}
+
+}  // namespace
+
+bool is_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  for (const char* next = text.data(); next != text.data() + text.size();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.data() + text.size()))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void check_id(Side side, std::string_view id) {
+  check_text(side == Side::users ? "the user id" : "the item id", id);
+}
+
+void check_entry(const CatalogEntry& entry) {
+  check_id(Side::items, entry.item);
+  if (!entry.title.empty()) check_text("the title", entry.title);
+  for (const std::string& tag : entry.tags) check_text("a tag", tag);
+}
+
+Time checked_time(std::optional<Time> time) {
+  if (time && (*time < earliest_time || *time > latest_time)) {
+    refuse(
+        fmt::format("the time {} is not in the years 1 to 9999; times are epoch seconds", *time));
+  }
+  return time.value_or(no_time);
+}
+
+void check_finite(double value) {
+  if (!std::isfinite(value)) refuse(fmt::format("the rating {} is not a finite number", value));
+}
+
+int checked_level(const Scale& scale, double value) {
+  if (const auto level = scale.level_of(value)) return *level;
+  check_finite(value);
+  if (scale.kind() == Scale::Kind::counts) {
+    refuse(
+        fmt::format("{} is off the scale counts, which holds whole numbers from 1 to 2^53", value));
+  }
+  const auto wider = widened(scale, value);
+  refuse(fmt::format("the rating {} is off the scale {}{}", value, scale.to_string(),
+                     wider ? "; to accept it: cairn rescale STORE " + wider->to_string() : ""));
+}
+
+void check_summable(const Scale& scale) {
+  if (scale.kind() == Scale::Kind::counts) return;
+  refuse(fmt::format("only the scale counts adds up, and this store's is {}", scale.to_string()));
+}
+
+StoredRating checked_sum(const Scale& scale, const StoredRating& left, const StoredRating& right) {
+  // Before adding, since 2^53 + 1 would round back onto the scale.
+  if (left.value(scale) > 0x1p53 - right.value(scale)) {
+    refuse("the total would be off the scale counts, which ends at 2^53");
+  }
+  const double total = left.value(scale) + right.value(scale);
+  return StoredRating::of(scale, checked_level(scale, total), total,
+                          std::max(left.time, right.time));
+}
+
+void check_position(std::string_view source, const Position& position) {
+  if (source.empty() || std::max(source.size(), position.fingerprint.size()) > max_id_bytes) {
+    refuse(fmt::format("a source needs a name, and it and its fingerprint have at most {} bytes",
+                       max_id_bytes));
+  }
+}
+
+void check_case_size(std::string_view user, std::uint64_t ratings) {
+  if (ratings > max_ratings_per_user) {
+    refuse(fmt::format("user '{}' would have more than the limit of {} ratings", user,
+                       max_ratings_per_user));
+  }
+}
+
+void check_batch(const Scale& scale, const Batch& batch) {
+  for (const auto& [action, rating] : batch.changes()) {
+    using enum Batch::Action;
+    if (action == add) check_summable(scale);
+    if (action == rate || action == put || action == add) {
+      checked_level(scale, rating.value);
+      checked_time(rating.time);
+      check_id(Side::users, rating.user);
+      check_id(Side::items, rating.item);
+    }
+    if (action == merge_user) check_id(Side::users, rating.item);
+    if (action == merge_item || action == hide) check_id(Side::items, rating.item);
+  }
+  for (const CatalogEntry& entry : batch.descriptions()) check_entry(entry);
+  for (const auto& [source, position] : batch.positions()) check_position(source, position);
+}
+
+Number take_number(Side side, Number& limit) {
+  if (limit >= most_numbers) {
+    refuse(fmt::format("a store can take at most {} {}s over its life", most_numbers, noun(side)));
+  }
+  return limit++;
+}
+
+}  // namespace cairn::storage

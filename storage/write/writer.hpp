@@ -1,0 +1,72 @@
+#pragma once
+
+#include "crn/workers.hpp"
+#include "storage/cache/node_cache.hpp"
+#include "storage/recovery/opening.hpp"
+
+#include <cairn/store.hpp>
+
+namespace cairn::storage {
+
+class SyncMark;
+class WriterLock;
+class WriterMemory;
+
+/// Everything that changes a store, one call at a time. Safe to share between threads.
+class Writer {
+ public:
+  struct Job {
+    const Batch* batch = nullptr;
+    std::exception_ptr fault = {};
+    std::size_t effective = 0;
+  };
+
+  /// Takes the lock, and creates or opens the store.
+  Writer(Place place, const OpenOptions& options, const crn::Workers& workers);
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  Writer(Writer&&) = delete;
+  Writer& operator=(Writer&&) = delete;
+  ~Writer();
+
+  [[nodiscard]] NodeCache& cache() const { return *cache_; }
+
+  /// Commits the jobs together. One that is refused does not take the others with it; any other
+  /// fault fails every later one too, and is returned.
+  std::exception_ptr commit(std::span<Job> jobs) noexcept;
+  /// Brings the mark, and in unsynced mode the log, to disk.
+  void sync() noexcept;
+  LoadSummary load(StagedRatings& staged);
+  /// Commits records that no node is made from.
+  void write_records(const std::function<void(RecordSink&)>& encode);
+  /// While this is held, no repair can give ids other numbers.
+  [[nodiscard]] std::unique_lock<std::mutex> hold_numbers() { return std::unique_lock(upkeep_); }
+  void rescale(const Scale& scale);
+  void compact();
+  RepairReport repair();
+
+ private:
+  void create(const Scale& scale);
+  std::shared_ptr<const State> open();
+  void commit_together(std::span<Job> jobs);
+  /// Runs a change with the writer to itself, and moves the mark if it was synced.
+  void change(bool synced, const std::function<void()>& make);
+  void wait_until_unused(const std::weak_ptr<Database>& database);
+
+  Place place_;
+  const crn::Workers* workers_;
+  bool syncs_;
+  std::unique_ptr<WriterLock> lock_;
+  std::shared_ptr<Database> database_;
+  std::unique_ptr<SyncMark> mark_;
+  std::unique_ptr<NodeCache> cache_;
+  std::unique_ptr<WriterMemory> memory_;
+  std::mutex upkeep_;   // Taken before writing_.
+  std::mutex writing_;  // Guards the members below, the memory, and which database is open.
+  bool failed_ = false;
+  bool unsynced_ = false;
+};
+
+void require_scale(const Scale& stored, const std::optional<Scale>& expected);
+
+}  // namespace cairn::storage
