@@ -56,7 +56,7 @@ void write_records(TableWriter& table, Family family, std::span<const Waiting> r
     if (parts.size() == 1) {
       table.add(operation, records[i].key(), parts.front());
     } else {
-      table.add(operation, records[i].key(), merge_records(family, parts, false));
+      table.add(operation, records[i].key(), merge_records(family, records[i].key(), parts, false));
     }
     parts.clear();
   }

@@ -12,8 +12,9 @@ namespace cairn::storage {
 
 /// One committed state of the store, and how its nodes are read from disk.
 struct State {
-  State(std::shared_ptr<Database> database, Scale of, const Ledger& at)
-      : snapshot(std::move(database)), scale(std::move(of)), ledger(at) {}
+  State(std::shared_ptr<Database> database, Scale of, const Ledger& at,
+        std::shared_ptr<const Overlay> overlay = nullptr)
+      : snapshot(std::move(database), std::move(overlay)), scale(std::move(of)), ledger(at) {}
 
   [[nodiscard]] std::optional<Number> find(Side side, std::string_view id) const;
   [[nodiscard]] Links read_case(Number user) const;

@@ -94,7 +94,8 @@ std::string merge_counters(std::span<const std::string_view> parts) {
 
 }  // namespace
 
-std::string merge_records(Family family, std::span<const std::string_view> parts, bool whole) {
+std::string merge_records(Family family, [[maybe_unused]] std::string_view key,
+                          std::span<const std::string_view> parts, bool whole) {
   switch (family) {
     case Family::meta:
       return merge_counters(parts);

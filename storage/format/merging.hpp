@@ -6,9 +6,10 @@
 
 namespace cairn::storage {
 
-/// Combines a family's records and operands, oldest first. If `whole`, nothing lies beneath them,
-/// so removals have done their work and are dropped.
-std::string merge_records(Family family, std::span<const std::string_view> parts, bool whole);
+/// Combines the record and the operands of one key, oldest first. If `whole`, nothing lies beneath
+/// them, so removals have done their work and are dropped.
+std::string merge_records(Family family, std::string_view key,
+                          std::span<const std::string_view> parts, bool whole);
 
 /// Whether removals have left a list with nothing in it.
 bool is_empty_record(Family family, std::string_view key, std::string_view value);

@@ -13,7 +13,7 @@
 /// The values of schema.capnp as plain structs.
 namespace cairn::storage {
 
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr Time no_time = std::numeric_limits<Time>::min();
 
 struct Header {

@@ -17,7 +17,7 @@ void copy_records(const State& state, Database& database) {
     if (holds_ratings(family) && state.ledger.totals.ratings == 0) continue;
     std::optional<TableWriter> table;
     std::size_t bytes = 0;
-    state.snapshot.scan(family, "", [&](std::string_view key, std::string_view value) {
+    state.snapshot.scan_stored(family, "", [&](std::string_view key, std::string_view value) {
       if (is_empty_record(family, key, value)) return;
       if (table && bytes > TableSet::table_bytes) {
         table->finish();

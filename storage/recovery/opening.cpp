@@ -1,6 +1,7 @@
 #include "storage/recovery/opening.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/migration/migration.hpp"
 #include "storage/recovery/folder.hpp"
 #include "storage/recovery/sync_mark.hpp"
 
@@ -58,8 +59,7 @@ Scale scale_of(const Header& header, const std::filesystem::path& folder) {
   return Scale::parse(header.scale);
 }
 
-std::shared_ptr<const State> read_state(const std::shared_ptr<Database>& database,
-                                        std::uint64_t marked) {
+StoredState read_stored_state(const std::shared_ptr<Database>& database, std::uint64_t marked) {
   const Snapshot snapshot(database);
   Header header;
   if (!snapshot.read(Family::meta, keys::header, header)) throw_damaged("its header is missing");
@@ -73,7 +73,14 @@ std::shared_ptr<const State> read_state(const std::shared_ptr<Database>& databas
         fmt::format("its log or manifest is cut short or corrupt, and holds {} of {} commits",
                     seen.value, std::max(marked, ledger.commits)));
   }
-  return std::make_shared<State>(database, std::move(scale), ledger);
+  return {std::make_shared<State>(database, std::move(scale), ledger), header.format};
+}
+
+std::shared_ptr<const State> read_state(const std::shared_ptr<Database>& database,
+                                        std::uint64_t marked) {
+  auto [state, format] = read_stored_state(database, marked);
+  if (format == format_version) return state;
+  return std::make_shared<State>(database, state->scale, state->ledger, migration_overlay(state));
 }
 
 std::shared_ptr<const State> inspect(const Place& place) {

@@ -16,7 +16,15 @@ void encode_header(RecordSink& sink, const Scale& scale);
 /// Refuses a format newer than this build's.
 Scale scale_of(const Header& header, const std::filesystem::path& folder);
 
-/// The latest state. Throws if the log has a gap, or ends before the commit `marked`.
+struct StoredState {
+  std::shared_ptr<const State> state;
+  std::uint32_t format;
+};
+
+/// The latest state, in the format that it has on disk. Throws if the log has a gap, or ends before
+/// the commit `marked`.
+StoredState read_stored_state(const std::shared_ptr<Database>& database, std::uint64_t marked);
+/// The same, but a store of an older format looks as if it had been migrated.
 std::shared_ptr<const State> read_state(const std::shared_ptr<Database>& database,
                                         std::uint64_t marked = 0);
 /// The latest state, whole, even beside a writer. Changes no file.

@@ -1,6 +1,7 @@
 #include "storage/recovery/repair.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/migration/steps.hpp"
 #include "storage/recovery/folder.hpp"
 #include "storage/recovery/salvage.hpp"
 #include "storage/recovery/sync_mark.hpp"
@@ -78,6 +79,15 @@ Salvage best_salvage(const Place& place, const fs::path& scratch,
   return std::move(*best);
 }
 
+void migrate_copied_records(Writer& writer) {
+  const auto copied = writer.cache().current();
+  writer.write_records([&](RecordSink& sink) {
+    for (const MigrationStep& step : migration_steps()) {
+      if (step.family == Family::meta || step.family == Family::items) step.write(*copied, sink);
+    }
+  });
+}
+
 fs::path new_folder_for_damaged(const fs::path& store) {
   for (int number = 1;; ++number) {
     fs::path folder = store / ("damaged-" + std::to_string(number));
@@ -114,6 +124,7 @@ std::shared_ptr<const State> Repair::rebuild(const std::optional<Scale>& scale,
         sink.add(family, Operation::put, std::move(key), std::move(value));
       }
     });
+    if (!saved.current_format) migrate_copied_records(writer);
   }
   report_ = std::move(saved.report);
   return inspect({work, place_.env});

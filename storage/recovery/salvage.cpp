@@ -184,6 +184,7 @@ std::optional<Salvage> salvage(const std::shared_ptr<Database>& database,
                     ledger);
   Salvager salvager(state, std::move(ids));
   Salvage saved = salvager.run();
+  saved.current_format = !header.scale.empty() && header.format == format_version;
 
   RepairReport& report = saved.report;
   if (ledger.commits > 0) report.ratings_before = ledger.totals.ratings;

@@ -18,6 +18,7 @@ struct Salvage {
   StagedRatings ratings;
   std::vector<Record> others = {};  ///< What is neither a rating nor derived from them.
   RepairReport report = {};
+  bool current_format = false;  ///< Whether `others` are known to need no migration.
 };
 
 /// Reads the cases, and turns to the arcs for those that are unreadable or that the summaries

@@ -23,24 +23,24 @@ class RecordMerger final : public rocksdb::MergeOperator {
   [[nodiscard]] const char* Name() const override { return "cairn.records"; }
 
   bool FullMergeV2(const MergeOperationInput& input, MergeOperationOutput* output) const override {
-    return merge(input.existing_value, input.operand_list, true, output->new_value);
+    return merge(input.key, input.existing_value, input.operand_list, true, output->new_value);
   }
 
-  bool PartialMergeMulti(const rocksdb::Slice& /*key*/, const std::deque<rocksdb::Slice>& operands,
+  bool PartialMergeMulti(const rocksdb::Slice& key, const std::deque<rocksdb::Slice>& operands,
                          std::string* merged, rocksdb::Logger* /*logger*/) const override {
-    return merge(nullptr, operands, false, *merged);
+    return merge(key, nullptr, operands, false, *merged);
   }
 
  private:
   // No exception may pass through RocksDB; it reports false as corruption.
   template <class Operands>
-  bool merge(const rocksdb::Slice* base, const Operands& operands, bool whole,
-             std::string& merged) const noexcept {
+  bool merge(const rocksdb::Slice& key, const rocksdb::Slice* base, const Operands& operands,
+             bool whole, std::string& merged) const noexcept {
     try {
       std::vector<std::string_view> parts;
       if (base != nullptr) parts.push_back(base->ToStringView());
       for (const rocksdb::Slice& operand : operands) parts.push_back(operand.ToStringView());
-      merged = merge_records(family_, parts, whole);
+      merged = merge_records(family_, key.ToStringView(), parts, whole);
       return true;
     } catch (...) {
       return false;

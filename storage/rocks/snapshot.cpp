@@ -13,9 +13,17 @@ std::string after_prefix(std::string_view prefix) {
   return bound;
 }
 
+Snapshot::StoppingVisitor never_stopping(const Snapshot::Visitor& visit) {
+  return [&visit](std::string_view key, std::string_view value) {
+    visit(key, value);
+    return true;
+  };
+}
+
 }  // namespace
 
-Snapshot::Snapshot(std::shared_ptr<Database> database) : database_(std::move(database)) {
+Snapshot::Snapshot(std::shared_ptr<Database> database, std::shared_ptr<const Overlay> overlay)
+    : database_(std::move(database)), overlay_(std::move(overlay)) {
   // A database opened to read needs none: it never moves.
   if (database_->writable()) snapshot_ = database_->db_->GetSnapshot();
 }
@@ -26,6 +34,11 @@ Snapshot::~Snapshot() {
 }
 
 bool Snapshot::get(Family family, std::string_view key, std::string& value) const {
+  if (const auto* laid = overlay_ ? overlay_->seek(family, key, key) : nullptr;
+      laid != nullptr && laid->first == key) {
+    if (laid->second) value = *laid->second;
+    return laid->second.has_value();
+  }
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_;
   options.fill_cache = family != Family::entities && family != Family::summaries;  // Read once.
@@ -37,13 +50,39 @@ bool Snapshot::get(Family family, std::string_view key, std::string& value) cons
 }
 
 void Snapshot::scan(Family family, std::string_view prefix, const Visitor& visit) const {
-  walk(family, prefix, false, visit);
+  scan_from(family, prefix, prefix, never_stopping(visit));
+}
+
+void Snapshot::scan_from(Family family, std::string_view prefix, std::string_view from,
+                         const StoppingVisitor& visit) const {
+  const Overlay::Record* laid = overlay_ ? overlay_->seek(family, prefix, from) : nullptr;
+  if (laid == nullptr) return walk(family, prefix, from, false, visit);
+  bool going = true;
+  const auto visit_laid = [&] {
+    if (laid->second) going = visit(laid->first, *laid->second);
+    laid = overlay_->seek(family, prefix, laid->first + '\0');
+  };
+  walk(family, prefix, from, false, [&](std::string_view key, std::string_view value) {
+    bool replaced = false;
+    while (going && laid != nullptr && laid->first <= key) {
+      replaced = laid->first == key;
+      visit_laid();
+    }
+    if (going && !replaced) going = visit(key, value);
+    return going;
+  });
+  while (going && laid != nullptr) visit_laid();
+}
+
+void Snapshot::scan_stored(Family family, std::string_view prefix, const Visitor& visit) const {
+  walk(family, prefix, prefix, false, never_stopping(visit));
 }
 
 bool Snapshot::scan_around_damage(Family family, std::string_view prefix,
                                   const Visitor& visit) const {
   const auto gets_through = [&](bool backwards) {
-    return survives([&] { walk(family, prefix, backwards, visit); }, [](const Error&) {});
+    return survives([&] { walk(family, prefix, prefix, backwards, never_stopping(visit)); },
+                    [](const Error&) {});
   };
   return gets_through(false) || gets_through(true);
 }
@@ -52,18 +91,21 @@ bool Snapshot::scan_around_damage(Family family, std::string_view prefix,
 // RocksDB's own check opens tables by name, and a writer may have deleted them.
 void Snapshot::verify_checksums() const {
   for (std::size_t family = 0; family < family_names.size(); ++family) {
-    scan(static_cast<Family>(family), "", [](std::string_view, std::string_view) {});
+    scan_stored(static_cast<Family>(family), "", [](std::string_view, std::string_view) {});
   }
 }
 
 bool Snapshot::holds(Family family, std::string_view prefix) const {
   bool found = false;
-  walk(family, prefix, false, [&](std::string_view, std::string_view) { found = true; }, 1);
+  scan_from(family, prefix, prefix, [&](std::string_view, std::string_view) {
+    found = true;
+    return false;
+  });
   return found;
 }
 
-void Snapshot::walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit,
-                    std::size_t most) const {
+void Snapshot::walk(Family family, std::string_view prefix, std::string_view from, bool backwards,
+                    const StoppingVisitor& visit) const {
   const std::string bound = after_prefix(prefix);
   const rocksdb::Slice bound_slice(bound);
   rocksdb::ReadOptions options;
@@ -79,9 +121,9 @@ void Snapshot::walk(Family family, std::string_view prefix, bool backwards, cons
     // key has that twice.
     cursor->Seek(cursor->key().ToString() + '\0');
   };
-  backwards ? cursor->SeekToLast() : cursor->Seek(prefix);
-  for (; most-- > 0 && cursor->Valid() && cursor->key().starts_with(prefix); advance()) {
-    visit(cursor->key().ToStringView(), cursor->value().ToStringView());
+  backwards ? cursor->SeekToLast() : cursor->Seek(std::max(prefix, from));
+  for (; cursor->Valid() && cursor->key().starts_with(prefix); advance()) {
+    if (!visit(cursor->key().ToStringView(), cursor->value().ToStringView())) break;
   }
   check(cursor->status(), "read the store");
 }

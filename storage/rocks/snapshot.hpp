@@ -2,6 +2,7 @@
 
 #include "storage/format/records.hpp"
 #include "storage/rocks/database.hpp"
+#include "storage/rocks/overlay.hpp"
 
 #include <functional>
 
@@ -15,8 +16,11 @@ namespace cairn::storage {
 class Snapshot {
  public:
   using Visitor = std::function<void(std::string_view key, std::string_view value)>;
+  /// Returns whether to go on.
+  using StoppingVisitor = std::function<bool(std::string_view key, std::string_view value)>;
 
-  explicit Snapshot(std::shared_ptr<Database> database);
+  explicit Snapshot(std::shared_ptr<Database> database,
+                    std::shared_ptr<const Overlay> overlay = nullptr);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
   Snapshot(Snapshot&&) = delete;
@@ -34,18 +38,26 @@ class Snapshot {
   }
   /// Visits the keys that start with `prefix`, in order.
   void scan(Family family, std::string_view prefix, const Visitor& visit) const;
+  /// The same from the first key that is not below `from`, until `visit` returns false.
+  void scan_from(Family family, std::string_view prefix, std::string_view from,
+                 const StoppingVisitor& visit) const;
   /// Whether any key starts with `prefix`.
   [[nodiscard]] bool holds(Family family, std::string_view prefix) const;
-  /// Visits all it can reach from either end, in no order, some perhaps twice. Returns if that is
-  /// all.
+
+  // These three read what is on disk, and ignore the overlay.
+
+  void scan_stored(Family family, std::string_view prefix, const Visitor& visit) const;
+  /// Visits every record that can be reached from either end, in no order and some perhaps twice.
+  /// Returns whether that was all of them.
   bool scan_around_damage(Family family, std::string_view prefix, const Visitor& visit) const;
   void verify_checksums() const;
 
  private:
-  void walk(Family family, std::string_view prefix, bool backwards, const Visitor& visit,
-            std::size_t most = SIZE_MAX) const;
+  void walk(Family family, std::string_view prefix, std::string_view from, bool backwards,
+            const StoppingVisitor& visit) const;
 
   std::shared_ptr<Database> database_;
+  std::shared_ptr<const Overlay> overlay_;
   const rocksdb::Snapshot* snapshot_ = nullptr;
 };
 

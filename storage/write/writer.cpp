@@ -2,6 +2,7 @@
 
 #include "storage/bulk/bulk_load.hpp"
 #include "storage/bulk/table_set.hpp"
+#include "storage/migration/migration.hpp"
 #include "storage/recovery/folder.hpp"
 #include "storage/recovery/repair.hpp"
 #include "storage/recovery/sync_mark.hpp"
@@ -75,7 +76,11 @@ std::shared_ptr<const State> Writer::open() {
   database_ = with_own_count(
       std::make_shared<Database>(place_.folder, Database::Access::write, place_.env));
   const auto mark = SyncMark::read(place_.folder, place_.env);
-  auto state = read_state(database_, mark ? mark->commits : 0);
+  auto [state, format] = read_stored_state(database_, mark ? mark->commits : 0);
+  if (format < format_version) {
+    migrate(*database_, *state, *workers_);
+    state = read_state(database_);
+  }
   mark_ = std::make_unique<SyncMark>(place_.folder, place_.env, state->ledger);
   return state;
 }

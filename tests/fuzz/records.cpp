@@ -110,8 +110,8 @@ std::vector<Kind> all_kinds() {
 
 void check_merge(Family family, std::span<const std::string_view> parts, bool whole) {
   std::string merged;
-  if (!succeeds([&] { merged = storage::merge_records(family, parts, whole); })) return;
-  require(storage::merge_records(family, std::array{std::string_view(merged)}, whole) == merged,
+  if (!succeeds([&] { merged = storage::merge_records(family, "", parts, whole); })) return;
+  require(storage::merge_records(family, "", std::array{std::string_view(merged)}, whole) == merged,
           "a merged record changed when it was merged again");
 }
 

@@ -19,7 +19,7 @@ template <class List>
 void check_overflows(Family family, const List& entries) {
   const std::string record = storage::encode(entries);
   const std::array<std::string_view, 2> parts{record, record};
-  check_error(ErrorKind::damaged, "overflows", [&] { merge_records(family, parts, true); });
+  check_error(ErrorKind::damaged, "overflows", [&] { merge_records(family, "", parts, true); });
 }
 
 TEST_CASE("totals that overflow in a merge are damage") {
