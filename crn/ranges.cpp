@@ -1,5 +1,7 @@
 #include "crn/ranges.hpp"
 
+#include "crn/cancellation.hpp"
+
 namespace cairn::crn {
 namespace {
 
@@ -14,6 +16,7 @@ constexpr std::size_t least_shared_arcs = 100'000;
 
 void for_each_range(const NumberSpace& space, Effort effort,
                     const std::function<void(Range)>& visit) {
+  check_cancelled();
   const std::size_t numbers = space.size;
   const Workers* const workers = space.workers;
   const bool shared = workers != nullptr && workers->threads() > 1 &&

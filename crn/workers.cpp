@@ -1,5 +1,7 @@
 #include "crn/workers.hpp"
 
+#include "crn/cancellation.hpp"
+
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 
@@ -78,7 +80,10 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
   });
   const auto job = std::make_shared<Job>(count, task);
   for (std::size_t helper = 1; helper < std::min(threads_, count); ++helper) {
-    boost::asio::post(*pool_->threads, [job] { job->work(); });
+    boost::asio::post(*pool_->threads, [job, scope = current_cancel_scope()] {
+      const BorrowedCancelScope borrowed(scope);
+      job->work();
+    });
   }
   job->work();
   job->finish();

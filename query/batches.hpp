@@ -1,5 +1,6 @@
 #pragma once
 
+#include "crn/cancellation.hpp"
 #include "crn/ranking.hpp"
 #include "crn/workers.hpp"
 #include "query/peers/workspace.hpp"
@@ -19,6 +20,7 @@ void for_each_query(const crn::Net& net, const crn::Workers& workers, std::size_
     const Lease work;
     for (std::size_t i = next++; i < count; i = next++) {
       try {
+        crn::check_cancelled();
         query(*view, *work, i);
       } catch (...) {
         next = count;

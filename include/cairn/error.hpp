@@ -13,6 +13,7 @@ enum class ErrorKind {
   read_only,      ///< A write was asked of a store opened for reading.
   damaged,        ///< The store's files are missing, cut short or corrupt.
   io,             ///< The operating system refused a read or a write.
+  cancelled,      ///< A CancelScope ended a query or a long job. Nothing changed.
 };
 
 /// The one exception Cairn throws. An unknown user or item is a result, never an Error.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/cancel.hpp>
 #include <cairn/error.hpp>
 #include <cairn/evaluation.hpp>
 #include <cairn/query.hpp>

@@ -1,5 +1,6 @@
 #include "query/models/models.hpp"
 
+#include "crn/cancellation.hpp"
 #include "query/progress.hpp"
 #include "query/rules/refusals.hpp"
 #include "storage/cache/stored_net.hpp"
@@ -150,6 +151,7 @@ void Models::compute_missing(const crn::Net& net, bool needs_groups, Plan& plan)
 
 Plans Models::prepare(const crn::Net& net, const storage::State* state, const Rule& rule,
                       Question question) {
+  crn::check_cancelled();
   Plans plans = make_plans(rule, question);
   for (Plan& plan : plans) {
     const bool needs_groups =

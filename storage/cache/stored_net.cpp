@@ -1,5 +1,7 @@
 #include "storage/cache/stored_net.hpp"
 
+#include "crn/cancellation.hpp"
+
 namespace cairn::storage {
 namespace {
 
@@ -44,6 +46,7 @@ const T& StoredNet::node(Slots<T>& slots, Number number, Read read) const {
 // Each step for all the numbers before the next, so that their cache misses overlap.
 void StoredNet::gather(Side side, std::span<const Number> numbers,
                        std::vector<const crn::Arcs*>& found) const {
+  crn::check_cancelled();
   using ArcsNode = NodeOf<crn::Arcs>;
   Slots<crn::Arcs>& slots = cache_->arcs[side];
   for (const Number number : numbers) {
@@ -67,6 +70,7 @@ void StoredNet::gather(Side side, std::span<const Number> numbers,
 
   std::vector<std::unique_ptr<ArcsNode>> nodes(missing.size());
   const auto read = [&](std::size_t i) {
+    crn::check_cancelled();
     nodes[i] =
         std::make_unique<ArcsNode>([&] { return state_->read_arcs(side, numbers[missing[i]]); });
   };

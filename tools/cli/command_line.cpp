@@ -4,6 +4,9 @@
 
 #include "tools/cli/advice.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/options/parse.hpp"
+
+#include <cairn/cancel.hpp>
 
 #include <fmt/format.h>
 #include <CLI/App.hpp>
@@ -70,6 +73,11 @@ void dispatch(std::span<const Command> commands, int argc, const char* const* ar
   const CLI::App& parser = *app.get_subcommands().front();
   const Command& command = *std::ranges::find(commands, parser.get_name(), &Command::name);
   const Arguments arguments = collect(command, parser);
+  CancelOptions cancel;
+  arguments.read("--timeout", [&](auto text) {
+    cancel.timeout = std::chrono::duration<double>(options::parse_non_negative(text));
+  });
+  const CancelScope scope(cancel);
   try {
     command.run(arguments);
   } catch (const Error& error) {

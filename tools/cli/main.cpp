@@ -13,12 +13,23 @@ constexpr int exit_success = 0;
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
 
+// Only commands that query can be cut short.
+std::vector<Command> with_timeout(std::vector<Command> commands) {
+  for (Command& command : commands) {
+    if (command.name == "settings") continue;
+    command.parameters.push_back(
+        {"--timeout", "Give up after this many seconds", Parameter::Kind::optional, "X"});
+  }
+  return commands;
+}
+
 std::vector<Command> all_commands() {
   std::vector<Command> all;
   for (const auto& group :
        {store_commands(), file_commands(), ingest_commands(), identity_commands(),
-        catalog_commands(), list_commands(), predict_commands(), precompute_commands(),
-        accuracy_commands(), trace_commands(), upkeep_commands()}) {
+        catalog_commands(), with_timeout(list_commands()), with_timeout(predict_commands()),
+        with_timeout(precompute_commands()), with_timeout(accuracy_commands()),
+        with_timeout(trace_commands()), upkeep_commands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
 #ifdef CAIRN_SERVER

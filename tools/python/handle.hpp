@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/python/cancelling.hpp"
 #include "tools/python/gil.hpp"
 
 #include <cairn/store.hpp>
@@ -23,6 +24,7 @@ class Handle {
   template <class Work>
   auto run(const Work& work) {
     const Call call(*this);
+    const CancelScope scope(cancel_options());
     return without_gil([&] { return work(*store_); });
   }
 

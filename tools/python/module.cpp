@@ -28,6 +28,8 @@ const char* class_for(ErrorKind kind) {
       return "DamagedError";
     case ErrorKind::io:
       return "IoError";
+    case ErrorKind::cancelled:
+      return "CancelledError";
   }
   return "Error";
 }

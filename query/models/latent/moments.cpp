@@ -90,12 +90,14 @@ class ObservedCovariance {
                      const crn::Workers& workers)
       : rows_(features.size()), workers_(&workers) {
     workers.for_each(rows_.size(), [&](std::size_t feature) {
+      crn::check_cancelled();
       rows_[feature] = step * step * row_in_levels(cases, features, feature);
     });
   }
 
   void operator()(std::span<const double> in, std::span<double> out) const {
     const auto vector = VectorXd::Map(in.data(), index(in.size()));
+    crn::check_cancelled();
     // A fixed number of shares, so that the sums do not depend on the number of threads.
     constexpr std::size_t shares = 16;
     Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(vector.size(), shares);

@@ -55,6 +55,7 @@ RatingMatrix read_matrix(const crn::Net& net) {
   Lines& users = matrix.users;
   crn::ArcList arcs;
   for (std::size_t line = 0; line < users.size(); ++line) {
+    crn::check_cancelled();
     net.arcs(Side::users, users.numbers[line]).list(arcs);
     for (std::size_t i = 0; i < arcs.size(); ++i) {
       users.partners[users.starts[line] + i] = item_lines[arcs.numbers[i]];

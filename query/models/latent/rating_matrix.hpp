@@ -1,5 +1,6 @@
 #pragma once
 
+#include "crn/cancellation.hpp"
 #include "crn/net.hpp"
 #include "crn/workers.hpp"
 
@@ -26,8 +27,10 @@ void list_line(const Lines& lines, std::size_t line, const Lines& others, crn::A
 /// Shares out visit(first, end) over runs of at most `run` lines.
 template <class Visit>
 void for_each_run(const crn::Workers& workers, std::size_t lines, std::size_t run, Visit visit) {
-  workers.for_each(crn::parts_of(lines, run),
-                   [&](std::size_t part) { visit(part * run, std::min(lines, (part + 1) * run)); });
+  workers.for_each(crn::parts_of(lines, run), [&](std::size_t part) {
+    crn::check_cancelled();
+    visit(part * run, std::min(lines, (part + 1) * run));
+  });
 }
 
 }  // namespace cairn::query::latent

@@ -22,3 +22,4 @@ from ._native import (  # noqa: F401
 )
 from ._options import *  # noqa: F401, F403
 from ._records import *  # noqa: F401, F403
+from ._timeout import timeout as timeout  # noqa: F401

@@ -1,8 +1,8 @@
 """What Cairn raises. An unknown user or item is a result, never an error."""
 
 __all__ = [
-    "ClosedError", "DamagedError", "Error", "InUseError", "InvalidInputError", "InvalidTypeError",
-    "IoError", "NewerFormatError", "NoStoreError", "ReadOnlyError",
+    "CancelledError", "ClosedError", "DamagedError", "Error", "InUseError", "InvalidInputError",
+    "InvalidTypeError", "IoError", "NewerFormatError", "NoStoreError", "ReadOnlyError",
 ]
 
 
@@ -44,3 +44,7 @@ class DamagedError(Error, OSError):
 
 class IoError(Error, OSError):
     """The operating system refused a read or a write."""
+
+
+class CancelledError(Error, TimeoutError):
+    """A query or a long job ran past its timeout. Nothing changed."""

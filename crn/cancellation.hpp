@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cairn/cancel.hpp>
+
+namespace cairn::crn {
+
+/// Throws if a CancelScope of the running query says so. Loops that can run long call this between
+/// steps. Without a scope it costs one load, and with one a reading of the clock.
+void check_cancelled();
+
+/// The innermost scope of this thread, or null.
+const CancelScope* current_cancel_scope();
+
+/// Puts this thread under another thread's scope while it does a part of that thread's work.
+class BorrowedCancelScope {
+ public:
+  explicit BorrowedCancelScope(const CancelScope* scope);
+  BorrowedCancelScope(const BorrowedCancelScope&) = delete;
+  BorrowedCancelScope& operator=(const BorrowedCancelScope&) = delete;
+  BorrowedCancelScope(BorrowedCancelScope&&) = delete;
+  BorrowedCancelScope& operator=(BorrowedCancelScope&&) = delete;
+  ~BorrowedCancelScope();
+
+ private:
+  const CancelScope* own_;
+};
+
+}  // namespace cairn::crn
