@@ -9,6 +9,7 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 
 namespace cairn::cli {
@@ -34,6 +35,8 @@ std::string token_of(const Arguments& arguments) {
 
 void serve(const Arguments& arguments) {
   const StopSignals signals;
+  // A closed terminal or a log rotation sends this, and neither means that the server should stop.
+  std::signal(SIGHUP, SIG_IGN);
   const OpenOptions open = open_options(arguments, OpenMode::must_exist);
   server::Options serving{.token = token_of(arguments), .threads = open.threads, .note = note};
   const auto count = [](std::string_view text) { return options::parse_count(text, 1); };
@@ -42,6 +45,9 @@ void serve(const Arguments& arguments) {
   arguments.read("--max-body-mb", [&](auto text) { serving.max_body_bytes = count(text) << 20U; });
   arguments.read("--idle-seconds",
                  [&](auto text) { serving.idle = std::chrono::seconds(count(text)); });
+  arguments.read("--query-seconds",
+                 [&](auto text) { serving.query_time = std::chrono::seconds(count(text)); });
+  serving.any_user = arguments.has("--any-user");
   arguments.read("--follow", [&](std::string_view text) {
     if (text.empty()) options::refuse(text, "the URL of a NATS server");
     serving.follow = text;
@@ -65,6 +71,8 @@ Command serve_command() {
        optional, "ADDRESS:PORT"},
       {"--token-file", "Holds the bearer token that clients must send; or set CAIRN_TOKEN",
        optional, "FILE"},
+      {"--any-user", "With no token, answer every user of this machine, and not only your own",
+       flag},
       {"--max-connections", fmt::format("Connections at once (default {})", usual.max_connections),
        optional, "N"},
       {"--max-body-mb",
@@ -73,6 +81,9 @@ Command serve_command() {
       {"--idle-seconds",
        fmt::format("How long to wait for a client (default {})", usual.idle.count()), optional,
        "N"},
+      {"--query-seconds",
+       fmt::format("Cancel a query after this long (default {})", usual.query_time.count()),
+       optional, "N"},
       {"--follow", "Be a replica of a stream on these NATS servers, separated by commas", optional,
        "URLS"},
       {"--stream", fmt::format("That stream's name (default {})", usual.stream), optional, "NAME"},

@@ -1,7 +1,13 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS url)
 
+set(openapi ${PROJECT_SOURCE_DIR}/docs/openapi.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${openapi})
+file(READ ${openapi} openapi_hex HEX)
+string(REGEX REPLACE "(..)" "'\\\\x\\1'," openapi_bytes "${openapi_hex}")
+configure_file(openapi.cpp.in openapi.cpp @ONLY)
+
 cairn_sources(sources)
-add_library(cairn_server STATIC ${sources})
+add_library(cairn_server STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/openapi.cpp)
 cairn_target(cairn_server)
 target_link_libraries(cairn_server PUBLIC cairn_wire PRIVATE Boost::url fmt::fmt Threads::Threads)
 if(CAIRN_REPLICA)

@@ -6,24 +6,38 @@
 
 #include <cairn/store.hpp>
 
+#include <chrono>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
 namespace cairn::server {
 
 class Service;
+struct Route;
 
 /// The most results, peers or pairs that one call may ask for.
 inline constexpr std::size_t max_count = 10'000;
 
-/// A request that has found its route.
+/// A request, as the arguments of its route.
 struct Call {
   Service& service;
   Store& store;
+  /// Null until it is known.
+  const Route* route = nullptr;
   /// The ids in the path, the query string, and the body's members if it is an object.
-  wire::json::value arguments;
+  wire::json::value arguments = wire::json::object();
   /// The body, if it is an array.
-  wire::json::value elements;
+  wire::json::value elements = {};
+  std::chrono::steady_clock::time_point arrived = std::chrono::steady_clock::now();
+};
+
+/// Decides which of the server's quotas a call waits for.
+enum class Work : std::uint8_t {
+  query,  ///< Has a deadline, and is cancelled if its client leaves.
+  write,
+  upkeep,  ///< Runs to its end. A second one is refused meanwhile.
+  status,  ///< Never waits, so that a busy server can still be watched.
 };
 
 struct Route {
@@ -31,6 +45,7 @@ struct Route {
   /// A segment such as {user} matches any id, and becomes an argument of that name.
   std::string_view path;
   Outcome (*answer)(Call& call);
+  Work work = Work::query;
   bool takes_array = false;
 };
 

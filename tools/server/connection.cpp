@@ -3,9 +3,12 @@
 #include "tools/server/connection.hpp"
 
 #include "tools/server/guard.hpp"
-#include "tools/server/runners.hpp"
+#include "tools/server/peer_user.hpp"
+#include "tools/server/target.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <unistd.h>
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
@@ -15,6 +18,8 @@
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
 
+#include <algorithm>
+#include <ctime>
 #include <memory>
 
 namespace cairn::server {
@@ -35,15 +40,51 @@ constexpr std::size_t read_bytes = 16U << 10U;
 
 Request request_of(const Parser& parser) {
   const auto& message = parser.get();
+  const RequestTarget target = split_target(message.target());
   return {.method = message.method_string(),
-          .target = message.target(),
-          .host = message[http::field::host],
+          .path_and_query = target.path_and_query,
+          .host = target.host.empty() ? std::string_view(message[http::field::host]) : target.host,
           .origin = message[http::field::origin],
           .fetch_site = message["Sec-Fetch-Site"],
+          .user_agent = message[http::field::user_agent],
           .authorization = message[http::field::authorization],
           .content_type = message[http::field::content_type],
+          .content_encoding = message[http::field::content_encoding],
           .has_body = parser.chunked() || parser.content_length().value_or(0) > 0,
           .body = message.body()};
+}
+
+void check_header(const Parser& parser) {
+  constexpr unsigned http_1_1 = 11;
+  const auto& message = parser.get();
+  const std::size_t hosts = message.count(http::field::host);
+  if (hosts > 1 || (hosts == 0 && message.version() >= http_1_1)) {
+    throw Refusal(Status::bad_request, "an HTTP/1.1 request needs exactly one Host header");
+  }
+  const auto coding = message[http::field::transfer_encoding];
+  if (!coding.empty() && !beast::iequals(coding, "chunked")) {
+    throw Refusal(Status::not_implemented, "the only Transfer-Encoding is chunked");
+  }
+}
+
+std::string_view date_now() {
+  thread_local std::time_t second = 0;
+  thread_local std::string text;
+  if (const std::time_t now = std::time(nullptr); now != second) {
+    second = now;
+    text = fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(now));
+  }
+  return text;
+}
+
+std::string frame(const Response& response, bool stays_open, bool with_body = true) {
+  const auto status = static_cast<unsigned>(response.status);
+  return fmt::format(
+      "HTTP/1.1 {} {}\r\nDate: {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: {}\r\n"
+      "X-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\n{}\r\n{}",
+      status, std::string_view(http::obsolete_reason(http::int_to_status(status))), date_now(),
+      response.content_type, response.body.size(), stays_open ? "keep-alive" : "close",
+      response.headers, with_body ? std::string_view(response.body) : "");
 }
 
 [[noreturn]] void refuse_message(const error_code& fault, const Options& options) {
@@ -61,17 +102,20 @@ Request request_of(const Parser& parser) {
 // No co_await stands in a condition: g++ 12.2 miscompiles some that do.
 class Connection {
  public:
-  Connection(Socket socket, Service& service, OpenConnections& connections, const Options& options)
+  Connection(Socket socket, Service& service, OpenConnections& connections, const Options& options,
+             std::size_t most_served)
       : socket_(std::move(socket)),
         entry_(connections, socket_.native_handle()),
         service_(&service),
         connections_(&connections),
         options_(&options),
-        is_surplus_(connections.size() > options.max_connections) {}
+        most_served_(most_served),
+        is_surplus_(connections.size() > most_served) {}
 
   static Task<void> run(std::unique_ptr<Connection> self) {
     self->socket_.set_option(asio::ip::tcp::no_delay(true));
     self->socket_.non_blocking(true);
+    self->identify_client();
     std::exception_ptr fault;
     try {
       for (bool is_open = true; is_open;) is_open = co_await self->exchange();
@@ -82,16 +126,23 @@ class Connection {
   }
 
  private:
+  void identify_client() {
+    if (is_surplus_ || !options_->token.empty() || options_->any_user) return;
+    const auto user = peer_user(socket_.remote_endpoint(), socket_.local_endpoint());
+    is_own_user_ = user == 0U || user == ::geteuid();
+  }
+
   /// Returns whether the connection stays open. A Refusal leaves the request part read.
   Task<bool> exchange() {
     if (is_surplus_) {
-      throw Refusal(Status::unavailable, fmt::format("the server is at its limit of {} connections",
-                                                     options_->max_connections));
+      throw Refusal(Status::unavailable,
+                    fmt::format("the server is at its limit of {} connections", most_served_));
     }
     entry_.begin(Phase::idle);
-    bool has_request = received_.size() > 0;
-    if (!has_request) has_request = co_await receive();
-    if (!has_request) co_return false;
+    while (!has_request()) {
+      const bool has_more = co_await receive();
+      if (!has_more) co_return false;
+    }
     entry_.begin(Phase::reading);
     Parser parser;
     parser.header_limit(max_header_bytes);
@@ -99,21 +150,37 @@ class Connection {
     while (!parser.is_header_done()) {
       if (!parse(parser)) co_await receive_rest();
     }
-    guard(request_of(parser), options_->token);
+    check_header(parser);
+    guard(request_of(parser), *options_, is_own_user_);
     if (beast::iequals(parser.get()[http::field::expect], "100-continue")) {
       co_await send("HTTP/1.1 100 Continue\r\n\r\n");
     }
+    Quota::Share body_bytes;
     while (!parser.is_done()) {
+      // While it waits here nothing is read, so TCP holds the client back.
+      if (!body_bytes && parser.get().body().size() > Quotas::small_body_bytes) {
+        entry_.begin(Phase::answering);
+        body_bytes = co_await take(service_->quotas().body_bytes,
+                                   parser.content_length().value_or(options_->max_body_bytes));
+        entry_.begin(Phase::reading_large_body);
+      }
       if (!parse(parser)) co_await receive_rest();
     }
 
     entry_.begin(Phase::answering);
-    Outcome outcome = answer(parser);
-    if (const Later* const later = std::get_if<Later>(&outcome)) outcome = co_await wait(*later);
+    const Response response = co_await answer(parser);
+    body_bytes.reset();
     const bool stays_open = parser.keep_alive() && !connections_->draining();
-    co_await send(
-        frame(std::get<Response>(outcome), stays_open, parser.get().method() != http::verb::head));
+    co_await send(frame(response, stays_open, parser.get().method() != http::verb::head));
     co_return stays_open;
+  }
+
+  /// Skips the empty lines that may come before a request, and returns whether anything is left.
+  bool has_request() {
+    const std::string_view bytes(static_cast<const char*>(received_.data().data()),
+                                 received_.size());
+    received_.consume(std::min(bytes.find_first_not_of("\r\n"), bytes.size()));
+    return received_.size() > 0;
   }
 
   /// Returns whether it got any further.
@@ -130,21 +197,56 @@ class Connection {
     return !fault;
   }
 
-  Outcome answer(const Parser& parser) {
-    const Runners::Away away;
-    return service_->answer(request_of(parser));
+  Task<Response> answer(Parser& parser) {
+    Call call = service_->new_call();
+    Outcome outcome;
+    try {
+      Quota* const threads = service_->read(request_of(parser), call);
+      std::string().swap(parser.get().body());
+      Quota::Share thread = threads == nullptr ? nullptr : threads->try_take(1);
+      if (threads != nullptr && !thread) thread = co_await take(*threads, 1);
+      outcome = service_->answer(call, entry_.abandoned());
+      call.elements = nullptr;
+      if (Later* const later = std::get_if<Later>(&outcome)) {
+        outcome = co_await finish(std::move(*later), thread);
+      }
+    } catch (const std::exception&) {
+      outcome = response_to(std::current_exception());
+    }
+    service_->record(call, std::get<Response>(outcome));
+    co_return std::get<Response>(std::move(outcome));
   }
 
-  Task<Response> wait(const Later& later) {
-    const auto start = [&](auto handler) {
-      // A Reply must be copyable, and Asio's handlers are not.
-      auto shared = std::make_shared<decltype(handler)>(std::move(handler));
-      const Runners::Away away;
-      later([shared, executor = socket_.get_executor()](Response response) {
-        asio::post(executor, [resume = std::move(*shared), result = std::move(response)]() mutable {
-          resume(std::move(result));
-        });
+  /// Turns one of Asio's handlers into a function that can be copied, and called from any thread.
+  template <class Result>
+  std::function<void(Result)> resumer(auto handler) {
+    auto shared = std::make_shared<decltype(handler)>(std::move(handler));
+    return [shared, executor = socket_.get_executor()](Result given) {
+      asio::post(executor, [resume = std::move(*shared), result = std::move(given)]() mutable {
+        resume(std::move(result));
       });
+    };
+  }
+
+  Task<Quota::Share> take(Quota& quota, std::size_t amount) {
+    const auto start = [&](auto handler) {
+      quota.take(amount, resumer<Quota::Share>(std::move(handler)));
+    };
+    co_return co_await asio::async_initiate<decltype(awaited), void(Quota::Share)>(start, awaited);
+  }
+
+  /// Starting the work may block, so `thread` is held for that long, but not for the wait after it.
+  Task<Response> finish(Later later, Quota::Share& thread) {
+    const auto start = [&](auto handler) {
+      // The reply can resume the coroutine, and free its frame, before the work has returned.
+      const Quota::Share held = std::move(thread);
+      const Later work = std::move(later);
+      const Reply reply = resumer<Response>(std::move(handler));
+      try {
+        work(reply);
+      } catch (const std::exception&) {
+        reply(response_to(std::current_exception()));
+      }
     };
     co_return co_await asio::async_initiate<decltype(awaited), void(Response)>(start, awaited);
   }
@@ -153,6 +255,7 @@ class Connection {
     const auto [fault, size] =
         co_await socket_.async_read_some(received_.prepare(read_bytes), asio::as_tuple(awaited));
     received_.commit(size);
+    entry_.note_bytes_received();
     co_return !fault && !entry_.expired();
   }
 
@@ -161,16 +264,6 @@ class Connection {
     if (has_more) co_return;
     throw entry_.expired() ? Refusal(Status::timeout, "the request took too long to arrive")
                            : Refusal(Status::bad_request, "the request was cut short");
-  }
-
-  static std::string frame(const Response& response, bool stays_open, bool with_body = true) {
-    const auto status = static_cast<unsigned>(response.status);
-    return fmt::format(
-        "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: {}\r\n"
-        "X-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\n{}\r\n{}",
-        status, std::string_view(http::obsolete_reason(http::int_to_status(status))),
-        response.content_type, response.body.size(), stays_open ? "keep-alive" : "close",
-        response.headers, with_body ? std::string_view(response.body) : "");
   }
 
   // Most answers fit the socket's buffer, and so need no trip through the event loop.
@@ -184,7 +277,7 @@ class Connection {
 
   // Closing with bytes unread would reset the connection, and the client might miss the reason.
   Task<void> turn_away(Response response) {
-    service_->count_unrouted(response.status);
+    service_->record(service_->new_call(), response);
     co_await send(frame(response, false));
     socket_.shutdown(Socket::shutdown_send);
     entry_.begin(Phase::closing);
@@ -196,7 +289,9 @@ class Connection {
   Service* service_;
   const OpenConnections* connections_;
   const Options* options_;
+  std::size_t most_served_;
   bool is_surplus_;
+  bool is_own_user_ = false;
   beast::flat_buffer received_;
 };
 
@@ -204,9 +299,10 @@ class Connection {
 
 // A socket's fault ends its coroutine and nothing else.
 void start_connection(Socket socket, Service& service, OpenConnections& connections,
-                      const Options& options) {
+                      const Options& options, std::size_t most_served) {
   const Executor executor = socket.get_executor();
-  auto connection = std::make_unique<Connection>(std::move(socket), service, connections, options);
+  auto connection =
+      std::make_unique<Connection>(std::move(socket), service, connections, options, most_served);
   asio::co_spawn(executor, Connection::run(std::move(connection)), asio::detached);
 }
 

@@ -48,25 +48,42 @@ bool is_json(std::string_view content_type) {
                         "application/json");
 }
 
+void require_json(const Request& request) {
+  if (request.has_body && !request.content_encoding.empty() &&
+      !boost::iequals(request.content_encoding, "identity")) {
+    throw Refusal(Status::wrong_media_type, "send the body uncompressed, with no Content-Encoding",
+                  "Accept-Encoding: identity\r\n");
+  }
+  // Many clients call an empty POST a form. From a browser that is too old to send Origin it may
+  // really be a page's form, and no form can claim to be JSON.
+  const bool may_be_form =
+      !request.content_type.empty() && request.user_agent.starts_with("Mozilla/");
+  if ((request.has_body || may_be_form) && !is_json(request.content_type) &&
+      request.method != "GET") {
+    throw Refusal(Status::wrong_media_type, "send JSON, with Content-Type: application/json");
+  }
+}
+
 }  // namespace
 
-void guard(const Request& request, std::string_view token) {
+void guard(const Request& request, const Options& options, bool is_own_user) {
   // A browser sends one of these whenever a page, and not its address bar, makes the request.
   if (!request.origin.empty() || (!request.fetch_site.empty() && request.fetch_site != "none")) {
     throw Refusal(Status::forbidden, "requests from web pages are refused");
   }
-  if (!token.empty()) {
-    if (request.target.substr(0, request.target.find('?')) != "/healthz")
-      require_token(request.authorization, token);
+  const std::string_view target = request.path_and_query;
+  const bool is_open_to_all = target.substr(0, target.find('?')) == "/healthz";
+  if (!options.token.empty()) {
+    if (!is_open_to_all) require_token(request.authorization, options.token);
   } else if (!names_loopback(request.host)) {
     // A page can point its own name at 127.0.0.1, but cannot hide that name.
     throw Refusal(Status::forbidden, "with no token, Host must be localhost or a loopback address");
+  } else if (!is_open_to_all && !options.any_user && !is_own_user) {
+    throw Refusal(Status::forbidden,
+                  "with no token, only the user who runs the server is answered; start it with a "
+                  "token or with --any-user");
   }
-  // No form can send this type, so even a browser too old to send Origin cannot write.
-  if ((request.has_body || !request.content_type.empty()) && !is_json(request.content_type) &&
-      request.method != "GET") {
-    throw Refusal(Status::wrong_media_type, "send JSON, with Content-Type: application/json");
-  }
+  require_json(request);
 }
 
 }  // namespace cairn::server

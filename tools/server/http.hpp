@@ -23,14 +23,17 @@ enum class Status : unsigned {
   too_large = 413,
   wrong_media_type = 415,
   headers_too_large = 431,
+  abandoned = 499,  ///< As nginx logs a client that left.
   internal = 500,
+  not_implemented = 501,
   unavailable = 503,
 };
 
 /// A header that was not sent is empty.
 struct Request {
-  std::string_view method, target;
-  std::string_view host, origin, fetch_site, authorization, content_type;
+  std::string_view method, path_and_query;
+  std::string_view host, origin, fetch_site, user_agent, authorization;
+  std::string_view content_type, content_encoding;
   bool has_body = false;
   std::string_view body = {};
 };

@@ -57,14 +57,18 @@ std::string Metrics::requests_text() const {
   return counts + times;
 }
 
-std::string Metrics::text(const Stats& stats, std::size_t connections,
+std::string Metrics::text(const Stats& stats, std::size_t connections, const Quotas& quotas,
                           const std::optional<replica::Status>& replica) const {
-  std::string text = requests_text() + figure("connections", connections, "Open connections.") +
-                     figure("users", stats.users, "Users with a rating.") +
-                     figure("items", stats.items, "Items with a rating.") +
-                     figure("ratings", stats.ratings, "Stored ratings.") +
-                     figure("disk_bytes", stats.disk_bytes, "Size of the store's files.") +
-                     figure("cache_bytes", stats.cache_bytes, "Size of the cached nodes.");
+  std::string text =
+      requests_text() + figure("connections", connections, "Open connections.") +
+      figure("body_bytes", quotas.body_bytes.taken(), "Size of the large bodies being handled.") +
+      figure("waiting_queries", quotas.plain_queries.waiting() + quotas.custom_queries.waiting(),
+             "Queries that are waiting for a thread.") +
+      figure("users", stats.users, "Users with a rating.") +
+      figure("items", stats.items, "Items with a rating.") +
+      figure("ratings", stats.ratings, "Stored ratings.") +
+      figure("disk_bytes", stats.disk_bytes, "Size of the store's files.") +
+      figure("cache_bytes", stats.cache_bytes, "Size of the cached nodes.");
   if (!replica) return text;
   return text + figure("replica_position", replica->position, "The last sequence applied.") +
          figure("replica_lag", replica->lag, "Messages in the stream that are not yet applied.") +

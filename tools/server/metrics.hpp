@@ -2,6 +2,7 @@
 
 #include "tools/replica/replica.hpp"
 #include "tools/server/call.hpp"
+#include "tools/server/quotas.hpp"
 
 #include <array>
 #include <chrono>
@@ -21,7 +22,7 @@ class Metrics {
 
   /// A `route` past the last stands for none.
   void count(std::size_t route, Status status, Clock::duration taken);
-  [[nodiscard]] std::string text(const Stats& stats, std::size_t connections,
+  [[nodiscard]] std::string text(const Stats& stats, std::size_t connections, const Quotas& quotas,
                                  const std::optional<replica::Status>& replica) const;
 
  private:

@@ -2,7 +2,6 @@
 
 #include "tools/options/source_names.hpp"
 #include "tools/server/call.hpp"
-#include "tools/server/runners.hpp"
 #include "tools/wire/provenance.hpp"
 #include "tools/wire/rules.hpp"
 
@@ -43,19 +42,10 @@ class Asker {
   std::optional<Profile> profile_;
 };
 
-// Slow queries must leave threads for writes and, if they chose their own rule, for plain queries.
-void admit(const Rule& rule) {
-  require_few("k", rule.k.value_or(0));
-  const std::size_t room = Runners::most_slow * (rule == Rule() ? 3 : 2) / 4;
-  if (Runners::slow_count() >= room) {
-    throw Refusal(Status::unavailable, "too many slow queries are running", "Retry-After: 1\r\n");
-  }
-}
-
 Rule finish_with_rule(Members& members) {
   const Rule rule = wire::take_rule(members);
   members.finish();
-  admit(rule);
+  require_few("k", rule.k.value_or(0));
   return rule;
 }
 
@@ -63,7 +53,7 @@ ListOptions finish_with_list(Members& members) {
   ListOptions options = wire::take_list_options(members);
   members.finish();
   require_few("n with offset", options.count + options.offset);
-  admit(options.rule);
+  require_few("k", options.rule.k.value_or(0));
   return options;
 }
 

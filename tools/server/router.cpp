@@ -1,7 +1,10 @@
 #include "tools/server/router.hpp"
 
+#include "tools/server/target.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/url/parse.hpp>
 
@@ -35,28 +38,32 @@ void add_once(std::string_view name, json::value value, json::object& arguments)
   held = std::move(value);
 }
 
-// Clients differ in whether they escape the commas of a list, so only the store can tell A,B from
-// one id that holds a comma.
-void add_ids(std::string_view name, const std::string& text, Call& call) {
-  json::value& ids = call.arguments.get_object()[name];
-  if (ids.is_null()) ids.emplace_array();
-  const bool is_one =
-      text.find(',') == std::string::npos || call.store.has_item(text) || call.store.has_user(text);
-  for (const std::string& id : is_one ? Segments{text} : split(text, ',')) {
-    ids.get_array().emplace_back(id);
-  }
+json::array& list_named(std::string_view name, json::object& arguments) {
+  json::value& list = arguments[name];
+  if (list.is_null()) list.emplace_array();
+  if (!list.is_array()) wire::refuse(fmt::format("\"{}\" is given twice", name));
+  return list.get_array();
 }
 
-void add_query(const urls::url_view& url, Call& call) {
+// Commas separate ids. A comma that is escaped, or is followed by a space, may instead be part of
+// one id, but some clients escape every comma. Such a value stands for itself and for its parts.
+void add_ids(const std::string& text, std::string_view as_sent, json::array& ids) {
+  for (const std::string& id : split(text, ',')) ids.emplace_back(id);
+  if (boost::icontains(as_sent, "%2C") || boost::contains(text, ", ")) ids.emplace_back(text);
+}
+
+void add_query(const urls::url_view& url, json::object& arguments) {
   for (const auto& parameter : url.encoded_params()) {
     if (parameter.key.empty()) continue;
     const urls::encoding_opts as_form(/*space_as_plus_=*/true);
     const std::string name = parameter.key.decode(as_form);
     const std::string text = parameter.value.decode(as_form);
-    if (name == "exclude" || name == "only") {
-      add_ids(name, text, call);
+    if (name.ends_with("[]")) {
+      list_named(name.substr(0, name.size() - 2), arguments).emplace_back(text);
+    } else if (name == "exclude" || name == "only") {
+      add_ids(text, parameter.value, list_named(name, arguments));
     } else {
-      add_once(name, json::string(text), call.arguments.get_object());
+      add_once(name, json::string(text), arguments);
     }
   }
 }
@@ -83,17 +90,20 @@ Router::Router() {
   for (const Route& route : routes_) segments_.push_back(split(route.path.substr(1), '/'));
 }
 
-Outcome Router::dispatch(const Request& request, Call& call, std::size_t& route) const {
-  const auto url = urls::parse_origin_form(request.target);
+void Router::read(const Request& request, Call& call) const {
+  const std::string target = with_escapes(request.path_and_query);
+  const auto url = urls::parse_origin_form(target);
   if (!url) wire::refuse("the path or query has a character that must be percent-encoded");
   const Segments path(url->segments().begin(), url->segments().end());
   const std::string_view method = request.method == "HEAD" ? "GET" : request.method;
 
   std::vector<std::string_view> allowed;
-  for (route = 0; route < routes_.size(); ++route) {
+  std::size_t route = 0;
+  for (; route < routes_.size(); ++route) {
     if (!matches(segments_[route], path)) continue;
     if (routes_[route].method == method) break;
     allowed.push_back(routes_[route].method);
+    if (allowed.back() == "GET") allowed.emplace_back("HEAD");
   }
   if (route == routes_.size()) {
     if (allowed.empty()) throw Refusal(Status::not_found, "there is no such path");
@@ -101,6 +111,7 @@ Outcome Router::dispatch(const Request& request, Call& call, std::size_t& route)
     throw Refusal(Status::method_not_allowed, "this path takes " + methods,
                   fmt::format("Allow: {}\r\n", methods));
   }
+  call.route = &routes_[route];
 
   for (std::size_t at = 0; const std::string_view segment : segments_[route]) {
     const std::string& id = path[at++];
@@ -108,12 +119,11 @@ Outcome Router::dispatch(const Request& request, Call& call, std::size_t& route)
       call.arguments.get_object().emplace(segment.substr(1, segment.size() - 2), id);
     }
   }
-  add_query(*url, call);
+  add_query(*url, call.arguments.get_object());
   add_body(request.body, call);
   if (call.elements.is_array() && !routes_[route].takes_array) {
     wire::refuse("expected a JSON object, not an array");
   }
-  return routes_[route].answer(call);
 }
 
 }  // namespace cairn::server

@@ -12,8 +12,8 @@ class Router {
   Router();
 
   [[nodiscard]] std::span<const Route> routes() const { return routes_; }
-  /// Sets `route` to a position in routes() as soon as that is known, even if it then throws.
-  Outcome dispatch(const Request& request, Call& call, std::size_t& route) const;
+  /// Sets `call.route` as soon as that is known, even if it then refuses the arguments.
+  void read(const Request& request, Call& call) const;
 
  private:
   std::vector<Route> routes_;

@@ -2,37 +2,43 @@
 
 #include "tools/server/metrics.hpp"
 #include "tools/server/open_connections.hpp"
+#include "tools/server/quotas.hpp"
 #include "tools/server/router.hpp"
 #include "tools/server/writes.hpp"
 
-#include <mutex>
+#include <stop_token>
 
 namespace cairn::server {
 
 /// Answers requests, whatever carried them. Safe to share between threads.
+///
+/// A request passes through read(), then waits for one unit of the quota that read() returned, then
+/// passes through answer().
 class Service {
  public:
   Service(Store& store, const Options& options, const OpenConnections& connections);
 
-  /// A fault is an answer too.
-  Outcome answer(const Request& request);
-  /// For a request that was refused before it could be read.
-  void count_unrouted(Status status) { metrics_.count(router_.routes().size(), status, {}); }
+  [[nodiscard]] Call new_call() { return {.service = *this, .store = *store_}; }
+  /// Fills in the call, and returns the quota that it needs, if any. Throws what it refuses.
+  Quota* read(const Request& request, Call& call);
+  /// A query is cancelled once it is `abandoned` or past its deadline. A fault is an answer too.
+  Outcome answer(Call& call, const std::stop_token& abandoned);
+  /// Counts the response in the metrics.
+  void record(const Call& call, const Response& response);
 
+  [[nodiscard]] Quotas& quotas() { return quotas_; }
   [[nodiscard]] Writes& writes() { return writes_; }
   [[nodiscard]] std::string metrics() const;
-  /// Lets one long job run at a time, and refuses a second.
-  [[nodiscard]] std::unique_lock<std::mutex> begin_upkeep();
 
  private:
-  void record(std::size_t route, const Response& response, Metrics::Clock::time_point start);
+  Outcome answer_query(Call& call, const std::stop_token& abandoned) const;
 
   Store* store_;
   const Options* options_;
   const OpenConnections* connections_;
   Router router_;
   Metrics metrics_{router_.routes()};
-  std::mutex upkeep_;
+  Quotas quotas_;
   Writes writes_;
 };
 

@@ -1,6 +1,7 @@
 // What the store holds, and its upkeep.
 
 #include "tools/options/parse.hpp"
+#include "tools/server/openapi.hpp"
 #include "tools/server/service.hpp"
 #include "tools/wire/rules.hpp"
 
@@ -95,7 +96,6 @@ Outcome settings(Call& call) {
 
 Outcome compact(Call& call) {
   Members(call.arguments).finish();
-  const auto upkeep = call.service.begin_upkeep();
   call.store.compact();
   return respond(
       [&](JsonWriter& json) { json.member("disk_bytes", call.store.stats().disk_bytes); });
@@ -106,7 +106,6 @@ Outcome precompute(Call& call) {
   const Rule rule = wire::take_rule(members);
   members.finish();
   require_few("k", rule.k.value_or(0));
-  const auto upkeep = call.service.begin_upkeep();
   const ModelSummary model = call.store.precompute(rule);
   return respond([&](JsonWriter& json) {
     json.member("groups", model.groups).member("dimensions", model.dimensions);
@@ -117,6 +116,8 @@ Outcome precompute(Call& call) {
 Outcome health(Call& /*call*/) {
   return respond([](JsonWriter& json) { json.member("status", "ok"); });
 }
+
+Outcome openapi(Call& /*call*/) { return Response{.body = std::string(openapi_document())}; }
 
 Outcome metrics(Call& call) {
   return Response{.body = call.service.metrics(), .content_type = "text/plain; version=0.0.4"};
@@ -132,10 +133,11 @@ std::vector<Route> store_routes() {
       {"GET", "/v1/items/{item}", catalog_entry},
       {"GET", "/v1/stats", stats},
       {"GET", "/v1/settings", settings},
-      {"POST", "/v1/compact", compact},
-      {"POST", "/v1/precompute", precompute},
-      {"GET", "/healthz", health},
-      {"GET", "/metrics", metrics},
+      {"POST", "/v1/compact", compact, Work::upkeep},
+      {"POST", "/v1/precompute", precompute, Work::upkeep},
+      {"GET", "/healthz", health, Work::status},
+      {"GET", "/openapi.json", openapi, Work::status},
+      {"GET", "/metrics", metrics, Work::status},
   };
 }
 

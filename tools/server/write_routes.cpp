@@ -58,20 +58,20 @@ Outcome reset_settings(Call& call) {
 std::vector<Route> write_routes() {
   constexpr bool takes_array = true;
   return {
-      {"POST", "/v1/changes", changes, takes_array},
-      {"POST", "/v1/ratings", rate, takes_array},
-      {"PUT", "/v1/users/{user}/ratings/{item}", rate},
-      {"DELETE", "/v1/users/{user}/ratings/{item}", unrate},
-      {"DELETE", "/v1/users/{user}", forget},
-      {"DELETE", "/v1/items/{item}", forget},
-      {"POST", "/v1/users/{user}/merge", merge},
-      {"POST", "/v1/items/{item}/merge", merge},
-      {"POST", "/v1/catalog", describe, takes_array},
-      {"PUT", "/v1/items/{item}", describe},
-      {"PUT", "/v1/items/{item}/hidden", hide},
-      {"DELETE", "/v1/items/{item}/hidden", unhide},
-      {"PUT", "/v1/settings", save_settings},
-      {"DELETE", "/v1/settings", reset_settings},
+      {"POST", "/v1/changes", changes, Work::write, takes_array},
+      {"POST", "/v1/ratings", rate, Work::write, takes_array},
+      {"PUT", "/v1/users/{user}/ratings/{item}", rate, Work::write},
+      {"DELETE", "/v1/users/{user}/ratings/{item}", unrate, Work::write},
+      {"DELETE", "/v1/users/{user}", forget, Work::write},
+      {"DELETE", "/v1/items/{item}", forget, Work::write},
+      {"POST", "/v1/users/{user}/merge", merge, Work::write},
+      {"POST", "/v1/items/{item}/merge", merge, Work::write},
+      {"POST", "/v1/catalog", describe, Work::write, takes_array},
+      {"PUT", "/v1/items/{item}", describe, Work::write},
+      {"PUT", "/v1/items/{item}/hidden", hide, Work::write},
+      {"DELETE", "/v1/items/{item}/hidden", unhide, Work::write},
+      {"PUT", "/v1/settings", save_settings, Work::write},
+      {"DELETE", "/v1/settings", reset_settings, Work::write},
   };
 }
 

@@ -28,6 +28,7 @@ class Daemon {
   [[nodiscard]] std::string output() const;
   /// Waits until it has printed `text`, and returns the rest of that line.
   std::string wait_for(std::string_view text);
+  [[nodiscard]] pid_t id() const { return id_; }
   void signal(int number) const;
   [[nodiscard]] bool running();
   /// Waits for its exit status, which is 128 plus the number of a signal that killed it.

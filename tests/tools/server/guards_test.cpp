@@ -45,8 +45,8 @@ TEST_CASE_FIXTURE(ServedFilms, "a web page can neither write nor read") {
   check_refused(post_with("Sec-Fetch-Site", "same-site"), 403, "web pages");
   check_refused(post_with("Content-Type", "text/plain"), 415, "application/json");
   check_refused(post_with("Content-Type", "text/plain; application/json"), 415, "application/json");
-  check_refused(server.call("POST", "/v1/compact", "", {{"Content-Type", "text/plain"}}), 415,
-                "application/json");
+  const Headers old_browser = {{"Content-Type", "text/plain"}, {"User-Agent", "Mozilla/5.0"}};
+  check_refused(server.call("POST", "/v1/compact", "", old_browser), 415, "application/json");
   for (const char* host : {"page.example", "localhost.page.example", "127.0.0.1.example:80"}) {
     check_refused(server.call("GET", "/v1/stats", "", {{"Host", host}}), 403, "Host");
   }

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <random>
 #include <thread>
 
 namespace cairn::test {
@@ -86,40 +85,6 @@ TEST_CASE_FIXTURE(Films, "killed under load, it has every write that it acknowle
       REQUIRE(exported.find('\n' + user + ",Alien,4,") != std::string::npos);
     }
   }
-}
-
-TEST_CASE_FIXTURE(Shell, "slow queries do not hold up quick ones, even on one thread") {
-  std::mt19937 dice(1);
-  std::string rows;
-  for (int row = 0; row < 60'000; ++row) {
-    rows += fmt::format("{},{},{}\n", dice() % 3000, dice() % 500, 1 + (dice() % 5));
-  }
-  write("many.csv", rows);
-  ok("cairn import s many.csv");
-  Server server(path("s"), {"--threads", "1"});
-
-  // These take far longer than the test.
-  const std::string fit = "?method=mf&dimensions=512";
-  std::array<Client, 2> slow = {Client(server.port()), Client(server.port())};
-  slow[0].send(Client::request("POST", "/v1/precompute" + fit));
-  slow[1].send(Client::request("GET", "/v1/users/1/recommendations" + fit));
-  CHECK(server.get("/healthz").status == 200);
-  for (int abandoned = 0; abandoned < 80; ++abandoned) {
-    Client(server.port()).send(Client::request("GET", "/v1/users/1/recommendations" + fit));
-  }
-  for (int user = 0; user < 20; ++user) {
-    CHECK(server.get(fmt::format("/v1/users/{}/recommendations", user)).status == 200);
-    CHECK(server.post("/v1/ratings", rating_by(std::to_string(user))).status == 200);
-  }
-  for (const Client& client : slow) CHECK_FALSE(client.has_reply());
-  check_refused(server.post("/v1/compact", ""), 409, "already running");
-  CHECK(eventually([&] { return server.get("/v1/users/1/neighbors?k=5").status == 503; }));
-
-  server.signal(SIGTERM);
-  CHECK(eventually([&] { return server.get("/healthz").status == 0; }));
-  CHECK(server.running());
-  server.signal(SIGINT);
-  CHECK(server.wait() == 128 + SIGINT);
 }
 
 }  // namespace
