@@ -48,6 +48,9 @@ struct EvaluationOptions {
   std::size_t count = 10;  ///< The length of the lists.
   bool sweep_k = false;    ///< Also fills Evaluation::by_k.
   Progress progress = {};
+  /// Tests the lists of about this many users, and five times as many ratings; 0 tests them all.
+  /// Unset, it is 0 on a store of up to 2,000,000 ratings, and 2,000 on a larger one.
+  std::optional<std::size_t> sample = {};
 };
 
 struct Evaluation {
@@ -62,7 +65,7 @@ struct Evaluation {
   std::vector<AtK> by_k;
   /// How many ratings each item has, most first.
   std::vector<std::uint32_t> long_tail;
-  /// Why lists or ratings were left out, if they were.
+  /// Says if only a sample was tested, and why lists or ratings were left out.
   std::vector<std::string> notes;
 };
 
@@ -94,7 +97,8 @@ struct Tuning {
     Rule best;
     /// On a second split that the search never saw. Absent if there was nothing to measure.
     std::optional<double> current_score, best_score;
-    bool improved = false;  ///< Only then is `best` saved.
+    /// Only then is `best` saved. False if someone saved another rule during the search.
+    bool improved = false;
   };
 
   Outcome lists, ratings;

@@ -6,10 +6,17 @@
 
 #include <cairn/error.hpp>
 
+#include <fmt/format.h>
+
 namespace cairn::query {
 namespace {
 
 constexpr std::array<std::size_t, 7> swept_k{5, 10, 20, 50, 100, 300, 1000};
+
+// Testing everything costs users × ratings, which on a larger store is minutes to hours.
+constexpr std::uint64_t most_ratings_tested_in_full = 2'000'000;
+constexpr std::size_t default_sample = 2'000;
+constexpr std::size_t sampled_ratings_per_user = 5;
 
 // A rule may suit only lists or only ratings; the other half is then left out, with the reason.
 Settings usable_halves(const Rule& rule, const Settings& saved, std::vector<std::string>& notes) {
@@ -91,14 +98,27 @@ Evaluation evaluate(const storage::StoredNet& source, const Settings& saved,
   Comparison comparison({{"cairn", usable_halves(options.rule, saved, notes)}}, options.count,
                         options.sweep_k);
   const auto trials = static_cast<double>(trials_in(options.split));
+  const std::size_t sample = options.sample.value_or(
+      source.totals().ratings > most_ratings_tested_in_full ? default_sample : 0);
+  bool sampled = false;
+  std::uint64_t withheld = 0;
   for (std::size_t fold = 0; fold < trials_in(options.split); ++fold) {
+    Trial trial = make_trial(source, options.split, fold);
+    withheld += trial.pairs.size();
+    if (sample > 0 && sample < trial.pairs.size()) {
+      sampled |= trial.thin(sample, sample * sampled_ratings_per_user);
+    }
     const auto done = static_cast<double>(fold);
-    comparison.run(make_trial(source, options.split, fold), workers,
-                   part_of(options.progress, done / trials, (done + 1) / trials));
+    comparison.run(trial, workers, part_of(options.progress, done / trials, (done + 1) / trials));
   }
   Evaluation evaluation = comparison.result();
-  refuse_if(evaluation.test_ratings == 0,
-            "the split withholds no ratings, so there is nothing to measure");
+  refuse_if(withheld == 0, "the split withholds no ratings, so there is nothing to measure");
+  if (sampled) {
+    notes.push_back(fmt::format(
+        "tested on a sample: {} of the {} withheld ratings, and the lists of {} users, which "
+        "lowers coverage; a sample of 0 tests everything",
+        evaluation.test_ratings, withheld, evaluation.test_users));
+  }
   evaluation.notes = std::move(notes);
   return evaluation;
 }

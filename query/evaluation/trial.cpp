@@ -1,5 +1,6 @@
 #include "query/evaluation/trial.hpp"
 
+#include "crn/cancellation.hpp"
 #include "crn/ranking.hpp"
 #include "query/rules/refusals.hpp"
 #include "storage/write/checks.hpp"
@@ -23,6 +24,11 @@ std::uint64_t hash_of(std::string_view id, std::uint64_t seed) {
   return hash;
 }
 
+// From 0 up to 1.
+double fraction_of(std::uint64_t hash) {
+  return static_cast<double>(scrambled(hash) >> 11U) * 0x1p-53;
+}
+
 struct Withheld {
   crn::PerSide<std::optional<Number>> pair;
   double value;
@@ -31,13 +37,19 @@ struct Withheld {
 // Decides, case by case, which ratings training may not see.
 class Splitter {
  public:
-  Splitter(const storage::StoredNet& source, const Split& split, std::size_t fold)
+  Splitter(const storage::StoredNet& source, const Split& split, std::size_t fold,
+           double user_share)
       : source_(&source), split_(&split), fold_(fold) {
     for (const Side side : crn::both_sides) {
       for (Number number = 0; number < source.limit(side); ++number) {
-        ids[side].emplace_back(source.name(side, number));
-        hashes_[side].push_back(
-            hash_of(ids[side].back(), (2 * split.seed) + static_cast<unsigned>(side)));
+        const std::string_view id = source.name(side, number);
+        const std::uint64_t hash = hash_of(id, (2 * split.seed) + static_cast<unsigned>(side));
+        if (side == Side::users) {
+          if (fraction_of(hash) >= user_share) continue;
+          source_users_.push_back(number);
+        }
+        ids[side].emplace_back(id);
+        hashes_[side].push_back(hash);
       }
     }
     if (split.kind == Split::Kind::time) find_cut_off();
@@ -45,7 +57,8 @@ class Splitter {
   }
 
   void divide(Number user, crn::ArcList& kept, std::vector<Time>& times) {
-    const Links links = source_->state().read_case(user);
+    crn::check_cancelled();
+    const Links links = source_->state().read_case(source_users_[user]);
     double least_draw = 1;
     for (const Number item : links.arcs.numbers)
       least_draw = std::min(least_draw, draw(user, item));
@@ -66,8 +79,7 @@ class Splitter {
 
  private:
   [[nodiscard]] double draw(Number user, Number item) const {
-    return static_cast<double>(scrambled(hashes_.users[user] ^ hashes_.items[item]) >> 11U) *
-           0x1p-53;
+    return fraction_of(hashes_.users[user] ^ hashes_.items[item]);
   }
 
   [[nodiscard]] bool withholds(Number user, Number item, Time time, double least_draw) const {
@@ -129,6 +141,7 @@ class Splitter {
   const Split* split_;
   std::size_t fold_;
   crn::PerSide<std::vector<std::uint64_t>> hashes_;
+  std::vector<Number> source_users_;  // The store's number for each of the trial's users.
   Time cut_off_ = 0;
   std::vector<std::pair<Number, Number>> given_;
 };
@@ -156,11 +169,12 @@ std::size_t trials_in(const Split& split) {
   return split.kind == Split::Kind::folds ? split.folds : 1;
 }
 
-Trial make_trial(const storage::StoredNet& source, const Split& split, std::size_t fold) {
+Trial make_trial(const storage::StoredNet& source, const Split& split, std::size_t fold,
+                 double user_share) {
   refuse_if(source.totals().ratings == 0, "the store has no ratings");
-  Splitter splitter(source, split, fold);
+  Splitter splitter(source, split, fold, user_share);
   source.release();
-  std::vector<crn::ArcList> cases(source.limit(Side::users));
+  std::vector<crn::ArcList> cases(splitter.ids.users.size());
   std::vector<std::vector<Time>> times(cases.size());
   for (Number user = 0; user < cases.size(); ++user)
     splitter.divide(user, cases[user], times[user]);
@@ -190,7 +204,8 @@ Trial make_trial(const storage::StoredNet& source, const Split& split, std::size
   return trial;
 }
 
-void Trial::thin(std::size_t most_askers, std::size_t most_pairs) {
+bool Trial::thin(std::size_t most_askers, std::size_t most_pairs) {
+  const std::size_t before = askers.size() + pairs.size();
   const auto lot = [&](Side side, std::optional<Number> number) {
     return number ? hash_of(net->name(side, *number), 0) : 0;
   };
@@ -211,6 +226,7 @@ void Trial::thin(std::size_t most_askers, std::size_t most_pairs) {
   }
   pairs.resize(kept);
   values.resize(kept);
+  return askers.size() + pairs.size() < before;
 }
 
 }  // namespace cairn::query

@@ -16,8 +16,8 @@ struct Trial {
     std::size_t unknown_items = 0;
   };
 
-  /// Keeps a seeded sample of the askers and of the pairs.
-  void thin(std::size_t most_askers, std::size_t most_pairs);
+  /// Keeps a seeded sample of the askers and of the pairs. Returns whether any were left out.
+  bool thin(std::size_t most_askers, std::size_t most_pairs);
 
   std::unique_ptr<crn::MemoryNet> net;
   std::vector<NumberedPair> pairs;
@@ -29,6 +29,9 @@ struct Trial {
 
 /// How many trials a split has. Refuses one that makes no sense.
 std::size_t trials_in(const Split& split);
-Trial make_trial(const storage::StoredNet& source, const Split& split, std::size_t fold);
+/// With a `user_share` below 1, the trial knows only that seeded share of the users. Such a trial
+/// needs a random split.
+Trial make_trial(const storage::StoredNet& source, const Split& split, std::size_t fold,
+                 double user_share = 1);
 
 }  // namespace cairn::query

@@ -1,5 +1,10 @@
+#include "crn/cancellation.hpp"
 #include "query/evaluation/evaluate.hpp"
 #include "query/rules/refusals.hpp"
+
+#include <cairn/error.hpp>
+
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -12,6 +17,25 @@ using Seconds = std::chrono::duration<double>;
 // A rule must win by this share, or the difference may well be luck.
 constexpr double least_list_gain = 0.002;
 constexpr double least_rating_gain = 0.0005;
+
+// Each of the two splits copies its ratings. This many a second of the budget leaves most of it to
+// the search; a store that holds more is tuned on some of its users.
+constexpr double copied_ratings_per_second = 400'000;
+constexpr double least_copied_ratings = 200'000;
+
+// Returns false if the deadline cut the work short.
+bool finishes_by(Clock::time_point deadline, const std::function<void()>& work) {
+  try {
+    const CancelScope scope({.timeout = std::max(Seconds(0), Seconds(deadline - Clock::now()))});
+    work();
+    return true;
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::cancelled) throw;
+  }
+  // It may have been the caller's own scope that ended the work.
+  crn::check_cancelled();
+  return false;
+}
 
 // Takes a rule one step up or down, if the setting applies to it.
 using Move = void (*)(Rule& rule, bool up);
@@ -119,8 +143,12 @@ class Climb {
     if (!trials.empty() && start + Seconds(expected_seconds) > deadline_) return {};
     Meter meter(count_);
     const bool lists = kind_ == Question::Kind::list;
-    lists ? meter.measure_lists(*trial_, rule, *workers_)
-          : meter.measure_ratings(*trial_, rule, *workers_);
+    const auto run_trial = [&] {
+      lists ? meter.measure_lists(*trial_, rule, *workers_)
+            : meter.measure_ratings(*trial_, rule, *workers_);
+    };
+    // The current rule is always measured, since the others are compared with it.
+    if (!finishes_by(trials.empty() ? Clock::time_point::max() : deadline_, run_trial)) return {};
     const Accuracy accuracy = meter.scorecard("").all;
     const auto score = lists ? accuracy.ndcg : accuracy.rmse;
     if (!score) return {};
@@ -138,11 +166,20 @@ class Climb {
   Tuning::Outcome outcome_;
 };
 
+double user_share(const crn::Net& source, const TuneOptions& options) {
+  const double affordable =
+      std::max(least_copied_ratings, options.budget.count() * copied_ratings_per_second);
+  // However many ratings each has, the sample keeps some hundreds of users.
+  constexpr double least_users = 500;
+  return std::min(1.0, std::max(affordable / static_cast<double>(source.totals().ratings),
+                                least_users / source.totals().known.users));
+}
+
 // Samples shrink with the budget and with the size of the store, so that a trial stays a small part
 // of the whole.
 Trial sampled_trial(const storage::StoredNet& source, const TuneOptions& options,
                     std::uint64_t seed, const crn::Workers& workers) {
-  Trial trial = make_trial(source, {.share = 0.2, .seed = seed}, 0);
+  Trial trial = make_trial(source, {.share = 0.2, .seed = seed}, 0, user_share(source, options));
   const auto ratings = static_cast<double>(trial.net->totals().ratings);
   const double effort = options.budget.count() * static_cast<double>(workers.threads());
   const double askers = effort * std::clamp(3e6 / ratings, 5.0, 30.0);
@@ -170,16 +207,23 @@ Tuning tune(const storage::StoredNet& source, const Settings& saved, const TuneO
   Tuning tuning;
   {
     const Trial trial = sampled_trial(source, options, options.seed, workers);
+    // The second split will take as long to make as this one did.
+    const Clock::time_point search_ends = at(0.87) - (Clock::now() - start);
     tuning.ratings = Climb(trial, Question::Kind::estimate, options, workers, at(0.35), report)
                          .run(*current.ratings);
-    tuning.lists =
-        Climb(trial, Question::Kind::list, options, workers, at(0.87), report).run(*current.lists);
+    tuning.lists = Climb(trial, Question::Kind::list, options, workers, search_ends, report)
+                       .run(*current.lists);
   }
 
   Comparison check({{"current", current}, {"tuned", {tuning.lists.best, tuning.ratings.best}}},
                    options.count, options.sweep_k);
   check.run(sampled_trial(source, options, options.seed + 1, workers), workers, {});
   tuning.evaluation = check.result();
+  if (const double share = user_share(source, options); share < 1) {
+    tuning.evaluation.notes.push_back(fmt::format(
+        "to keep its budget, the search learned from {:.2g}% of the users; a longer one takes more",
+        100 * share));
+  }
   const Accuracy& before = tuning.evaluation.scorecards[0].all;
   const Accuracy& after = tuning.evaluation.scorecards[1].all;
   tuning.lists.current_score = before.ndcg;

@@ -6,6 +6,19 @@
 #include "storage/write/writer.hpp"
 
 namespace cairn {
+namespace {
+
+// A rule that someone saved during the search stays, since the winner never met it.
+void replace_if_improved(std::optional<Rule>& saved, const std::optional<Rule>& compared_with,
+                         Tuning::Outcome& outcome, std::vector<std::string>& notes) {
+  if (outcome.improved && saved != compared_with) {
+    outcome.improved = false;
+    notes.emplace_back("a rule that was saved during the search was kept in place of the winner");
+  }
+  if (outcome.improved) saved = outcome.best;
+}
+
+}  // namespace
 
 Evaluation Store::evaluate(const EvaluationOptions& options) const {
   const auto net = parts_->net();
@@ -15,11 +28,17 @@ Evaluation Store::evaluate(const EvaluationOptions& options) const {
 Tuning Store::tune(const TuneOptions& options) {
   // A read-only store is refused before the search, not after it.
   if (options.save) static_cast<void>(parts_->engine.writer());
-  Settings saved = settings();
-  Tuning tuning = query::tune(parts_->net(), saved, options, parts_->engine.workers());
-  if (tuning.lists.improved) saved.lists = tuning.lists.best;
-  if (tuning.ratings.improved) saved.ratings = tuning.ratings.best;
-  if (options.save && (tuning.lists.improved || tuning.ratings.improved)) save_settings(saved);
+  const Settings before = settings();
+  Tuning tuning = query::tune(parts_->net(), before, options, parts_->engine.workers());
+  if (options.save && (tuning.lists.improved || tuning.ratings.improved)) {
+    // Read within the commit, so that no save_settings can come between.
+    parts_->engine.writer().write_records([&](storage::RecordSink& sink) {
+      Settings saved = settings();
+      replace_if_improved(saved.lists, before.lists, tuning.lists, tuning.evaluation.notes);
+      replace_if_improved(saved.ratings, before.ratings, tuning.ratings, tuning.evaluation.notes);
+      storage::encode_settings(sink, saved);
+    });
+  }
   return tuning;
 }
 

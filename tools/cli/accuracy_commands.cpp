@@ -86,6 +86,7 @@ Result with_progress(std::string_view job, auto options, auto run) {
 void evaluate(const Arguments& arguments) {
   EvaluationOptions options{.split = split_of(arguments), .rule = rule_of(arguments)};
   arguments.read("-n", [&](auto text) { options.count = options::parse_count(text, 1); });
+  arguments.read("--sample", [&](auto text) { options.sample = options::parse_count(text); });
   const Store store = open_store(arguments, OpenMode::read_only);
   if (arguments.has("--test")) options.split.test = read_test(arguments, store.scale());
   const auto report = report_of(arguments);
@@ -129,6 +130,7 @@ void search(const Arguments& arguments) {
       with_progress<Tuning>("tuning", options, [&](const auto& all) { return store.tune(all); });
   print_tuning(style_of(arguments), tuning, options.save);
   const std::string verdict = verdict_on(tuning, options.save);
+  for (const std::string& text : tuning.evaluation.notes) note(text);
   note(verdict);
   if (!report) return;
   report->write(
@@ -173,6 +175,8 @@ std::vector<Command> accuracy_commands() {
       {"--folds", "Test on each of K random parts in turn", optional, "K"},
       {"--leave-one-out", "Test on one random rating of each user", flag},
       {"--by-time", "Test on the latest share", optional, "SHARE"},
+      {"--sample", "Test about N users, or all with 0 (default: 2000 on a large store)", optional,
+       "N"},
   };
   const Parameters saved = {
       {"--show", "Print the saved settings", flag},

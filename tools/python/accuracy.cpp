@@ -45,7 +45,8 @@ Split split_of(Handle& handle, py::handle holdout, py::handle folds, py::handle 
 
 Evaluation evaluate(Handle& handle, py::handle holdout, py::handle folds, py::handle leave_one_out,
                     py::handle by_time, py::handle test, py::handle seed, py::handle count,
-                    py::handle sweep_k, py::handle progress, const py::kwargs& keywords) {
+                    py::handle sample, py::handle sweep_k, py::handle progress,
+                    const py::kwargs& keywords) {
   Callbacks callbacks;
   EvaluationOptions options{.split = split_of(handle, holdout, folds, leave_one_out, by_time, test),
                             .rule = rule_of(keywords),
@@ -53,6 +54,7 @@ Evaluation evaluate(Handle& handle, py::handle holdout, py::handle folds, py::ha
                             .sweep_k = flag_of(sweep_k, "sweep_k"),
                             .progress = callbacks.progress(progress)};
   options.split.seed = whole_of(seed, "seed");
+  if (!sample.is_none()) options.sample = whole_of(sample, "sample");
   return handle.run([&](Store& store) { return store.evaluate(options); });
 }
 
@@ -141,8 +143,9 @@ void bind_accuracy(py::module_& module, StoreClass& store) {
   store
       .def("evaluate", evaluate, py::kw_only(), "holdout"_a = none, "folds"_a = none,
            "leave_one_out"_a = false, "by_time"_a = none, "test"_a = none,
-           "seed"_a = evaluating.split.seed, "n"_a = evaluating.count, "sweep_k"_a = false,
-           "progress"_a = none, "Measures accuracy on withheld ratings: by default a random fifth.")
+           "seed"_a = evaluating.split.seed, "n"_a = evaluating.count, "sample"_a = none,
+           "sweep_k"_a = false, "progress"_a = none,
+           "Measures accuracy on withheld ratings: by default a random fifth.")
       .def("tune", tune, "seconds"_a = tuning.budget.count(), py::kw_only(), "seed"_a = tuning.seed,
            "n"_a = tuning.count, "save"_a = true, "sweep_k"_a = false, "progress"_a = none,
            "Searches for better settings, and saves those that beat the current ones.")
