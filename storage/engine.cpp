@@ -42,6 +42,16 @@ std::size_t Engine::write(const Batch& batch) { return queue().write(batch); }
 void Engine::submit(Batch batch, WriteHandler done) {
   queue().submit(std::move(batch), std::move(done));
 }
+
+std::optional<Error> Engine::write_fault() const {
+  try {
+    writer().check_writable();
+    return {};
+  } catch (const Error& fault) {
+    return fault;
+  }
+}
+
 // NOLINTBEGIN(*-member-function-const): these change the store.
 LoadSummary Engine::load(StagedRatings& staged) { return writer().load(staged); }
 void Engine::compact() { writer().compact(); }

@@ -31,6 +31,7 @@ class Engine {
 
   std::size_t write(const Batch& batch);
   void submit(Batch batch, WriteHandler done);
+  [[nodiscard]] std::optional<Error> write_fault() const;
   LoadSummary load(StagedRatings& staged);
   void compact();
   void refresh();

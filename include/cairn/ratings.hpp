@@ -23,6 +23,10 @@ inline constexpr Time latest_time = 253'402'300'799;
 inline constexpr std::size_t max_id_bytes = 4096;
 inline constexpr std::size_t max_ratings_per_user = 4'000'000;
 
+/// A retry key is remembered for this long after its write, or until this many newer keys came.
+inline constexpr Time retry_key_seconds = 86'400;
+inline constexpr std::uint64_t max_retry_keys = 2'000'000;
+
 /// For a repeated (user, item) the later arrival wins, unless both have times and its time is
 /// older.
 struct Rating {
@@ -67,7 +71,8 @@ class Batch {
     merge_item,
     describe,  ///< Takes the next of descriptions().
     hide,
-    unhide
+    unhide,
+    add_row
   };
   struct Change {
     Action action;
@@ -80,9 +85,12 @@ class Batch {
               std::optional<Time> time = {});
   /// A row of a log, kept as given: with no time, it gets none.
   Batch& put(Rating rating);
-  /// Adds to a count, on the scale `counts`. The count keeps the latest time it was given.
+  /// Adds to a count, on the scale `counts`. With no time, it is stamped when it is written. The
+  /// count keeps the latest of its times.
   Batch& add(std::string_view user, std::string_view item, double amount = 1,
              std::optional<Time> time = {});
+  /// A row of an event log: like add(), but with no time it gets none.
+  Batch& add_row(Rating event);
   Batch& unrate(std::string_view user, std::string_view item);
 
   /// Removes every rating, any catalogue entry, and the id. Store::compact then clears it from the
@@ -104,11 +112,16 @@ class Batch {
   /// Stamps the ratings that were given no time with this one, in place of the clock's. Stores that
   /// apply the same batches at different moments then hold the same ratings.
   Batch& set_stamp(Time time);
+  /// Makes the batch safe to send again. While the store remembers the key, a repeat changes
+  /// nothing and returns what the first write did, and other contents under that key are refused.
+  /// A key has 1 to max_id_bytes bytes.
+  Batch& set_key(std::string key);
 
   [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
   [[nodiscard]] const std::vector<CatalogEntry>& descriptions() const { return descriptions_; }
   [[nodiscard]] const Positions& positions() const { return positions_; }
   [[nodiscard]] std::optional<Time> stamp() const { return stamp_; }
+  [[nodiscard]] const std::optional<std::string>& key() const { return key_; }
 
  private:
   Batch& push(Action action, std::string_view user, std::string_view item);
@@ -117,6 +130,7 @@ class Batch {
   std::vector<CatalogEntry> descriptions_;
   Positions positions_;
   std::optional<Time> stamp_;
+  std::optional<std::string> key_;
 };
 
 namespace storage {
@@ -139,6 +153,8 @@ class Bulk {
   /// Kept as given, like Batch::put. A refused row leaves the Bulk as it was.
   void add(std::string_view user, std::string_view item, double value = 1,
            std::optional<Time> time = {});
+  /// Makes the load safe to repeat, as Batch::set_key does for a batch.
+  void set_key(std::string key);
   [[nodiscard]] std::uint64_t size() const;
   /// The scale given, or else the first usual one that holds every value. Throws if none does.
   [[nodiscard]] Scale scale() const;
@@ -153,6 +169,7 @@ struct LoadSummary {
   std::uint64_t added = 0;     ///< Rows for a (user, item) that had no rating.
   std::uint64_t replaced = 0;  ///< Rows that replaced, or added to, a stored or earlier one.
   std::uint64_t outdated = 0;  ///< Rows that lost to a rating with a later time.
+  bool repeated = false;       ///< Its key was known, so these are the figures of the first load.
 };
 
 }  // namespace cairn

@@ -74,8 +74,9 @@ class Store {
   /// With no time, the rating always wins and is stamped now.
   void rate(std::string_view user, std::string_view item, double value = 1,
             std::optional<Time> time = {});
-  /// Adds to a count, on the scale `counts`.
-  void add(std::string_view user, std::string_view item, double amount = 1);
+  /// Adds to a count, on the scale `counts`. With no time, it is stamped now.
+  void add(std::string_view user, std::string_view item, double amount = 1,
+           std::optional<Time> time = {});
   /// Returns whether there was such a rating.
   bool unrate(std::string_view user, std::string_view item);
   /// Returns how many of the changes had an effect. Writes from many threads share one sync.
@@ -85,6 +86,9 @@ class Store {
   void submit(Batch batch, WriteHandler done);
   /// Throws what write() would for a bad id, value or time, and writes nothing.
   void check(const Batch& batch) const;
+  /// Why a write would fail now, or nothing. It is cheap and waits for no other write. After a
+  /// fault it tries to recover, as the next write would.
+  [[nodiscard]] std::optional<Error> write_fault() const;
   /// What Batch::set_position last committed for a source.
   [[nodiscard]] std::optional<Position> position(std::string_view source) const;
   /// Adds many ratings at once, all or none. Far faster than batches.

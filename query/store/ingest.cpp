@@ -111,7 +111,7 @@ class Ingestion {
     check(row);
     if (files::adds_nothing(row, options_.format)) return;
     if (options_.format.adds()) {
-      batch_.add(row.user, row.item, row.value, row.time);
+      batch_.add_row({std::string(row.user), std::string(row.item), row.value, row.time});
       return;
     }
     batch_.put({.user = std::string(row.user),

@@ -30,8 +30,9 @@ void Store::rate(std::string_view user, std::string_view item, double value,
   write(Batch().rate(user, item, value, time));
 }
 
-void Store::add(std::string_view user, std::string_view item, double amount) {
-  write(Batch().add(user, item, amount));
+void Store::add(std::string_view user, std::string_view item, double amount,
+                std::optional<Time> time) {
+  write(Batch().add(user, item, amount, time));
 }
 
 bool Store::unrate(std::string_view user, std::string_view item) {
@@ -45,6 +46,8 @@ void Store::submit(Batch batch, WriteHandler done) {
 }
 
 void Store::check(const Batch& batch) const { storage::check_batch(scale(), batch); }
+
+std::optional<Error> Store::write_fault() const { return parts_->engine.write_fault(); }
 
 std::optional<Position> Store::position(std::string_view source) const {
   Position position;

@@ -36,11 +36,12 @@ class BulkLoad {
         ledger_(state.ledger),
         tables_(database, staged.memory_bytes) {}
 
-  void run(const crn::Workers& workers) {
+  void run(const crn::Workers& workers, const LoadRecords& encode_more) {
     TableSet::Part names(tables_);
     for (const Side side : crn::both_sides) number_ids(side, names);
     deal_rows(workers.threads());
     encode_shares(workers);
+    if (encode_more) encode_more(names, summary_);
     encode_header(names, *scale_);
     encode_commit(names, ledger_);
     names.finish();
@@ -212,11 +213,12 @@ class BulkLoad {
 }  // namespace
 
 LoadSummary bulk_load(const std::shared_ptr<Database>& database, NodeCache& cache,
-                      StagedRatings& staged, const Scale& scale, const crn::Workers& workers) {
+                      StagedRatings& staged, const Scale& scale, const crn::Workers& workers,
+                      const LoadRecords& encode_more) {
   if (staged.sums) check_summable(scale);
   const auto state = cache.current();
   BulkLoad load(*database, *state, staged, scale);
-  load.run(workers);
+  load.run(workers, encode_more);
   NodeCache::Update update(cache, std::make_shared<State>(database, scale, load.ledger()));
   update.drop_everything();
   update.publish();

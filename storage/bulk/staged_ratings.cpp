@@ -2,6 +2,10 @@
 
 #include "storage/write/checks.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
+#include <bit>
+
 namespace cairn {
 namespace storage {
 
@@ -28,6 +32,9 @@ void StagedRatings::add(std::string_view user, std::string_view item, double val
   }
   rows.push_back(user_number, item_number, value, stored_time);
 
+  boost::hash_combine(rows_hash, (std::uint64_t{user_number} << 32U) | item_number);
+  boost::hash_combine(rows_hash, std::bit_cast<std::uint64_t>(value));
+  boost::hash_combine(rows_hash, stored_time);
   if (!scale_) census_.add(value);
   ++(known_user != nullptr ? *known_user : ids.users.add(user)).rows;
   ++(known_item != nullptr ? *known_item : ids.items.add(item)).rows;
@@ -51,6 +58,11 @@ Bulk::~Bulk() = default;
 void Bulk::add(std::string_view user, std::string_view item, double value,
                std::optional<Time> time) {
   staged_->add(user, item, value, time);
+}
+
+void Bulk::set_key(std::string key) {
+  storage::check_retry_key(key);
+  staged_->key = std::move(key);
 }
 
 std::uint64_t Bulk::size() const { return staged_->rows.size(); }

@@ -21,6 +21,8 @@ class StagedRatings {
   crn::PerSide<StagedIds> ids;
   RowLog rows;
   bool sums = false;  ///< Rows for one (user, item) add up.
+  std::optional<std::string> key;
+  std::size_t rows_hash = 0;  ///< With the ids, it tells a repeat under `key` from another load.
 
  private:
   std::optional<Scale> scale_;

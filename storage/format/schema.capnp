@@ -30,6 +30,14 @@ struct Position {
   fingerprint @1 :Data;
 }
 
+struct Receipt {
+  # What is remembered of a write that carried a retry key.
+  contentsHash @0 :Data;
+  time @1 :Int64;
+  serial @2 :UInt64;
+  result @3 :List(UInt64);
+}
+
 struct Names {
   struct Name {
     number @0 :UInt32;

@@ -104,7 +104,10 @@ rocksdb::ColumnFamilyOptions family_options(Family family,
   table.block_size = family == Family::arcs ? 16 * kibibyte : 4 * kibibyte;
   rocksdb::ColumnFamilyOptions options;
   options.compression = rocksdb::kLZ4Compression;
-  if (family == Family::ids) table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  // New ids and new retry keys are looked up before they are stored.
+  if (family == Family::ids || family == Family::meta) {
+    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  }
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   options.compaction_filter_factory = std::make_shared<EmptyRecordFilters>(family);
   options.merge_operator = std::make_shared<RecordMerger>(family);

@@ -19,6 +19,11 @@ Batch& Batch::add(std::string_view user, std::string_view item, double amount,
   return *this;
 }
 
+Batch& Batch::add_row(Rating event) {
+  changes_.push_back({Action::add_row, std::move(event)});
+  return *this;
+}
+
 Batch& Batch::push(Action action, std::string_view user, std::string_view item) {
   changes_.push_back({action, {std::string(user), std::string(item)}});
   return *this;
@@ -50,6 +55,11 @@ Batch& Batch::set_position(std::string_view source, Position position) {
 
 Batch& Batch::set_stamp(Time time) {
   stamp_ = time;
+  return *this;
+}
+
+Batch& Batch::set_key(std::string key) {
+  key_ = std::move(key);
   return *this;
 }
 

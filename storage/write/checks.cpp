@@ -94,6 +94,13 @@ void check_position(std::string_view source, const Position& position) {
   }
 }
 
+void check_retry_key(std::string_view key) {
+  if (key.empty()) refuse("the retry key is empty");
+  if (key.size() > max_id_bytes) {
+    refuse(fmt::format("the retry key has {} bytes; the limit is {}", key.size(), max_id_bytes));
+  }
+}
+
 void check_case_size(std::string_view user, std::uint64_t ratings) {
   if (ratings > max_ratings_per_user) {
     refuse(fmt::format("user '{}' would have more than the limit of {} ratings", user,
@@ -104,18 +111,22 @@ void check_case_size(std::string_view user, std::uint64_t ratings) {
 void check_batch(const Scale& scale, const Batch& batch) {
   for (const auto& [action, rating] : batch.changes()) {
     using enum Batch::Action;
-    if (action == add) check_summable(scale);
-    if (action == rate || action == put || action == add) {
+    const bool adds = action == add || action == add_row;
+    if (adds) check_summable(scale);
+    if (action == rate || action == put || adds) {
       checked_level(scale, rating.value);
       checked_time(rating.time);
       check_id(Side::users, rating.user);
       check_id(Side::items, rating.item);
     }
     if (action == merge_user) check_id(Side::users, rating.item);
-    if (action == merge_item || action == hide) check_id(Side::items, rating.item);
+    if (action == merge_item || action == hide || action == unhide)
+      check_id(Side::items, rating.item);
   }
   for (const CatalogEntry& entry : batch.descriptions()) check_entry(entry);
   for (const auto& [source, position] : batch.positions()) check_position(source, position);
+  checked_time(batch.stamp());
+  if (batch.key()) check_retry_key(*batch.key());
 }
 
 Number take_number(Side side, Number& limit) {

@@ -20,8 +20,9 @@ void check_summable(const Scale& scale);
 /// Two counts as one, with the later of their times.
 StoredRating checked_sum(const Scale& scale, const StoredRating& left, const StoredRating& right);
 void check_position(std::string_view source, const Position& position);
+void check_retry_key(std::string_view key);
 void check_case_size(std::string_view user, std::uint64_t ratings);
-/// All that can be checked without the stored ratings.
+/// All that can be checked without the stored ratings. Store::check and every write call this.
 void check_batch(const Scale& scale, const Batch& batch);
 /// Hands out the next number.
 Number take_number(Side side, Number& limit);

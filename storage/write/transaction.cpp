@@ -59,11 +59,11 @@ bool Transaction::rate(const Rating& rating, Time time, bool always_wins) {
   return true;
 }
 
-void Transaction::add(const Rating& rating) {
+void Transaction::add(const Rating& rating, std::optional<Time> time) {
   const Scale& scale = net_.scale();
   check_summable(scale);
-  const StoredRating amount = StoredRating::of(scale, checked_level(scale, rating.value),
-                                               rating.value, checked_time(rating.time));
+  const StoredRating amount =
+      StoredRating::of(scale, checked_level(scale, rating.value), rating.value, checked_time(time));
   const Number user = find_or_add(Side::users, rating.user);
   absorb(user, find_or_add(Side::items, rating.item), amount);
 }
@@ -142,7 +142,10 @@ bool Transaction::apply(const Batch::Change& change, Time now,
     case Batch::Action::put:
       return rate(rating, checked_time(rating.time), false);
     case Batch::Action::add:
-      add(rating);
+      add(rating, rating.time.value_or(now));
+      return true;
+    case Batch::Action::add_row:
+      add(rating, rating.time);
       return true;
     case Batch::Action::unrate:
       return unrate(rating);
@@ -220,8 +223,8 @@ std::vector<Naming> Transaction::namings(Side side, std::span<const Edit> edits)
   return namings;
 }
 
-void Transaction::commit(bool sync) {
-  if (edits_.empty() && positions_.empty() && catalog_.empty()) return;
+void Transaction::commit(bool sync, const std::function<void(RecordSink&)>& encode_more) {
+  if (edits_.empty() && positions_.empty() && catalog_.empty() && !encode_more) return;
   const std::vector<Edit> edits = sorted_edits();
   const Delta delta(edits);
   const crn::PerSide<std::vector<Naming>> named{namings(Side::users, edits),
@@ -234,6 +237,7 @@ void Transaction::commit(bool sync) {
     records.add(Family::meta, Operation::put, keys::position(source), encode(position));
   }
   catalog_.encode_into(records);
+  if (encode_more) encode_more(records);
   delta.add_to(ledger_);
   encode_commit(records, ledger_);
   records.commit(sync);

@@ -16,15 +16,16 @@ class Transaction {
 
   /// Returns how many of the changes had an effect.
   std::size_t apply(const Batch& batch);
-  /// Writes every family in one batch, then patches the cache.
-  void commit(bool sync);
+  /// Writes every family in one batch, then patches the cache. `encode_more` adds records of
+  /// the caller's own to that batch.
+  void commit(bool sync, const std::function<void(RecordSink&)>& encode_more = {});
 
  private:
   std::optional<Number> find(Side side, std::string_view id);
   Number find_or_add(Side side, std::string_view id);
   StoredRating held(Number user, Number item);
   bool rate(const Rating& rating, Time time, bool always_wins);
-  void add(const Rating& rating);
+  void add(const Rating& rating, std::optional<Time> time);
   bool unrate(const Rating& rating);
   /// Takes from the front of `descriptions` what the change needs.
   bool apply(const Batch::Change& change, Time now, std::span<const CatalogEntry>& descriptions);

@@ -6,10 +6,13 @@
 #include "storage/recovery/folder.hpp"
 #include "storage/recovery/repair.hpp"
 #include "storage/recovery/sync_mark.hpp"
+#include "storage/write/checks.hpp"
+#include "storage/write/retry_keys.hpp"
 #include "storage/write/transaction.hpp"
 
 #include <fmt/format.h>
 
+#include <ctime>
 #include <thread>
 
 namespace cairn::storage {
@@ -24,6 +27,15 @@ std::shared_ptr<Database> with_own_count(const std::shared_ptr<Database>& databa
 
 void require_open(const std::shared_ptr<Database>& database) {
   if (!database) throw Error(ErrorKind::io, "a repair did not finish; open the store again");
+}
+
+std::size_t apply_once(Transaction& transaction, RetryKeys& keys, const Batch& batch) {
+  if (!batch.key()) return transaction.apply(batch);
+  const KeyedWrite write = KeyedWrite::of(batch);
+  if (const auto first = keys.find(write)) return first->at(0);
+  const std::size_t effective = transaction.apply(batch);
+  keys.remember(write, {effective});
+  return effective;
 }
 
 }  // namespace
@@ -108,8 +120,14 @@ void Writer::commit_together(std::span<Job> jobs) {
   change(syncs_, [&] {
     memory_->trim(cache_->budget() / 4);
     Transaction transaction(database_, *cache_, *memory_);
-    for (Job& job : jobs) job.effective = transaction.apply(*job.batch);
-    transaction.commit(syncs_);
+    const auto state = cache_->current();
+    RetryKeys keys(state->snapshot, std::time(nullptr));
+    for (Job& job : jobs) {
+      check_batch(state->scale, *job.batch);
+      job.effective = apply_once(transaction, keys, *job.batch);
+    }
+    if (!keys.changed()) return transaction.commit(syncs_);
+    transaction.commit(syncs_, [&](RecordSink& sink) { keys.encode_into(sink); });
   });
 }
 
@@ -143,12 +161,31 @@ void Writer::sync() noexcept {
   unsynced_ = false;
 }
 
+void Writer::check_writable() {
+  const std::unique_lock lock(writing_, std::try_to_lock);
+  if (!lock) return;
+  require_open(database_);
+  if (failed_) database_->resume();
+  failed_ = false;
+}
+
 LoadSummary Writer::load(StagedRatings& staged) {
   LoadSummary summary;
   if (staged.rows.size() == 0) return summary;
   change(true, [&] {
     *memory_ = {};
-    summary = bulk_load(database_, *cache_, staged, cache_->current()->scale, *workers_);
+    const auto state = cache_->current();
+    RetryKeys keys(state->snapshot, std::time(nullptr));
+    const auto write = staged.key ? std::optional(KeyedWrite::of(staged)) : std::nullopt;
+    if (const auto first = write ? keys.find(*write) : std::nullopt) {
+      summary = {first->at(0), first->at(1), first->at(2), first->at(3), true};
+      return;
+    }
+    const auto remember = [&](RecordSink& sink, const LoadSummary& done) {
+      if (write) keys.remember(*write, {done.rows, done.added, done.replaced, done.outdated});
+      keys.encode_into(sink);
+    };
+    summary = bulk_load(database_, *cache_, staged, state->scale, *workers_, remember);
   });
   sync();
   return summary;
@@ -181,9 +218,26 @@ void Writer::wait_until_unused(const std::weak_ptr<Database>& database) {
   }
 }
 
+void Writer::drop_expired_keys() {
+  constexpr std::size_t keys_per_commit = 10'000;
+  for (bool more = true; more;) {
+    change(syncs_, [&] {
+      const auto state = cache_->current();
+      RetryKeys keys(state->snapshot, std::time(nullptr));
+      keys.drop_oldest(keys_per_commit);
+      more = keys.changed();
+      if (!more) return;
+      Transaction(database_, *cache_, *memory_).commit(syncs_, [&](RecordSink& sink) {
+        keys.encode_into(sink);
+      });
+    });
+  }
+}
+
 // RocksDB keeps whatever a snapshot can still see, so older states must be gone first.
 void Writer::compact() {
   const std::lock_guard upkeep(upkeep_);
+  drop_expired_keys();
   std::weak_ptr<Database> older;
   change(false, [&] {
     older = database_;

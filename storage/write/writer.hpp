@@ -36,6 +36,8 @@ class Writer {
   std::exception_ptr commit(std::span<Job> jobs) noexcept;
   /// Brings the mark, and in unsynced mode the log, to disk.
   void sync() noexcept;
+  /// Throws what a write would, after trying to recover from an earlier fault.
+  void check_writable();
   LoadSummary load(StagedRatings& staged);
   /// Commits records that no node is made from.
   void write_records(const std::function<void(RecordSink&)>& encode);
@@ -51,6 +53,7 @@ class Writer {
   void commit_together(std::span<Job> jobs);
   /// Runs a change with the writer to itself, and moves the mark if it was synced.
   void change(bool synced, const std::function<void()>& make);
+  void drop_expired_keys();
   void wait_until_unused(const std::weak_ptr<Database>& database);
 
   Place place_;

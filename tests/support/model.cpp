@@ -14,6 +14,7 @@ void Model::write(const Batch& batch) {
         load({&rating, 1});
         break;
       case Batch::Action::add:
+      case Batch::Action::add_row:
         throw std::logic_error("the model does not add counts up");
       case Batch::Action::unrate:
         unrate(rating.user, rating.item);

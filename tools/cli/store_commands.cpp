@@ -34,8 +34,10 @@ void add(const Arguments& arguments) {
   double amount = 1;
   arguments.read("N",
                  [&](auto text) { amount = static_cast<double>(options::parse_count(text, 1)); });
-  open_store(arguments, OpenMode::must_exist)
-      .add(arguments.text("USER"), arguments.text("ITEM"), amount);
+  Batch batch;
+  batch.add(arguments.text("USER"), arguments.text("ITEM"), amount);
+  if (arguments.has("--key")) batch.set_key(arguments.text("--key"));
+  open_store(arguments, OpenMode::must_exist).write(batch);
 }
 
 void unrate(const Arguments& arguments) {
@@ -85,11 +87,13 @@ std::vector<Command> store_commands() {
   const Parameters pair = {{"USER", "Who rated", required}, {"ITEM", "What was rated", required}};
   const Parameter value = {"VALUE", "A value of the store's scale; a unary store needs none"};
   const Parameter amount = {"N", "How much to add (default 1)"};
+  const Parameter key = {"--key", "A retry key: for a day, a rerun with it adds nothing", optional,
+                         "KEY"};
   return {
       {"init", "Create an empty store", join({store_parameters(), {scale_parameter(required)}}),
        init},
       {"rate", "Add or replace one rating", join({store_parameters(), pair, {value}}), rate},
-      {"add", "Add to one count", join({store_parameters(), pair, {amount}}), add},
+      {"add", "Add to one count", join({store_parameters(), pair, {amount, key}}), add},
       {"unrate", "Remove one rating", join({store_parameters(), pair}), unrate},
       {"stats", "Show counts, size and the histogram of values", store_parameters(), stats},
   };

@@ -68,6 +68,12 @@ Step set_stamp(py::handle time) {
   return [stamp](Batch& batch, const Scale&) { batch.set_stamp(*stamp); };
 }
 
+Step set_key(py::handle key) {
+  return [key = std::string(text_of(key, "the key"))](Batch& batch, const Scale&) {
+    batch.set_key(key);
+  };
+}
+
 std::size_t write_step(Handle& handle, const Step& step) {
   return handle.run([&](Store& store) {
     Batch batch;
@@ -118,7 +124,7 @@ void bind_changes(Changes changes) {
   changes.in_both<void>("rate", rate, "user"_a, "item"_a, "value"_a = none, "time"_a = none,
                         "With no time, the rating always wins and is stamped when it is written.");
   changes.in_both<void>("add", add, "user"_a, "item"_a, "amount"_a = 1, "time"_a = none,
-                        "Adds to a count, on the scale 'counts'.");
+                        "Adds to a count, on the scale 'counts'. With no time, it is stamped now.");
   changes.in_both("unrate", of_two_ids<&Batch::unrate, user_of, item_of>, "user"_a, "item"_a,
                   "Removes a rating.");
   changes.in_both("forget_user", of_one_id<&Batch::forget_user, user_of>, "user"_a,
@@ -141,6 +147,8 @@ void bind_changes(Changes changes) {
                    "fingerprint"_a = py::bytes(), "Commits how far an input has been applied.");
   changes.in_batch("set_stamp", set_stamp, "time"_a,
                    "Stamps the ratings that have no time with this one, in place of the clock's.");
+  changes.in_batch("set_key", set_key, "key"_a,
+                   "Makes the batch safe to send again: for a day, a repeat changes nothing.");
 }
 
 py::object read_catalog_into(py::handle path, Draft& draft, const py::kwargs& keywords) {
@@ -180,6 +188,14 @@ void bind_writes(py::module_& module, StoreClass& store) {
             self.run([ready = batch_for(self, draft)](Store& open) { open.check(ready); });
           },
           "batch"_a, "Raises what write() would for a bad id, value or time, and writes nothing.")
+      .def(
+          "write_fault",
+          [](Handle& self) -> py::object {
+            const auto fault = self.run(std::mem_fn(&Store::write_fault));
+            if (!fault) return py::none();
+            return py::str(fault->what());
+          },
+          "Why a write would fail now, or None. After a fault it tries to recover.")
       .def(
           "position",
           [](Handle& self, py::handle source) {

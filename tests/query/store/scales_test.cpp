@@ -97,20 +97,20 @@ TEST_CASE_FIXTURE(Counts, "a count is kept whole, and its level is logarithmic")
 }
 
 TEST_CASE_FIXTURE(Counts, "batches and bulk loads add alike, keeping the latest time") {
-  store.write(Batch().add("a", "x", 2, 50).add("a", "x", 3, 40).add("a", "y"));
+  store.write(Batch().add("a", "x", 2, 50).add("a", "x", 3, 40).add_row({"a", "y"}));
   Bulk bulk = Bulk::of_events();
   bulk.add("a", "x", 10, 30);
   bulk.add("b", "x", 1, 9);
   bulk.add("b", "x");
   bulk.add("a", "y", 1, 70);
   CHECK(store.load(std::move(bulk)).added == 1);
-  store.write(Batch().add("b", "x"));
+  store.write(Batch().add_row({"b", "x"}));
   CHECK(all_ratings(store) == Ratings{{"a", "x", 15, 50}, {"a", "y", 2, 70}, {"b", "x", 3, 9}});
   CHECK(store.verify().faults.empty());
 }
 
 TEST_CASE_FIXTURE(Counts, "an amount or a total that is no count changes nothing") {
-  store.write(Batch().add("a", "x", 0x1p53));
+  store.write(Batch().add_row({"a", "x", 0x1p53}));
   for (const double amount : {0.0, -1.0, 1.5, 1.0, 0x1p53}) {
     check_error(invalid, "off the scale",
                 [&] { store.write(Batch().add("b", "x").add("a", "x", amount)); });
