@@ -20,13 +20,6 @@ struct TargetCase {
   std::vector<double> weights;
 
   [[nodiscard]] double weight(std::size_t arc) const { return weights.empty() ? 1 : weights[arc]; }
-  void clear(Side of) {
-    weights.clear();
-    side = of;
-    self.reset();
-    arcs.resize(0);
-    tally = {};
-  }
   void load(const Net& net, Side of, Number number) {
     side = of;
     self = number;

@@ -68,17 +68,21 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
   return measure.idf;
 }
 
-void Search::lay_out(const Net& net, bool may_renumber) {
+void Search::lay_out(const Net& net) {
   std::size_t arcs = 0;
   for (const Activation& activation : activations_) arcs += activation.arcs->size();
-  renumbered_ = may_renumber && ReachedCases::pays(arcs, net.limit(side_));
+  renumbered_ = ReachedCases::pays(arcs, net.limit(side_));
   if (renumbered_) {
     reach_.find(net, side_, activations_, tallies_);
-    space_ = {.size = padded(reach_.numbers().size())};
+    make_room({.size = padded(reach_.numbers().size())});
   } else {
     tallies_.load(net, side_);
-    space_ = NumberSpace::of(net, side_);
+    make_room(NumberSpace::of(net, side_));
   }
+}
+
+void Search::make_room(NumberSpace space) {
+  space_ = space;
   similarities_.resize(space_.size);
   common_.resize(space_.size);
 }
@@ -116,7 +120,7 @@ void Search::agree(const Net& net) {
 void Search::run(const Net& net, const TargetCase& target, const Measure& measure) {
   start(net, target);
   const bool weighted = weigh(net, target, measure);
-  lay_out(net, true);
+  lay_out(net);
   if (measure.similarity == Similarity::agreement) {
     agree(net);
     modify_all(measure.modifiers);
@@ -142,23 +146,18 @@ void Search::run(const Net& net, const TargetCase& target, const Measure& measur
 void Search::adopt(const Net& net, const TargetCase& target, const Modifiers& modifiers,
                    const std::function<void(std::span<double>)>& compare) {
   start(net, target);
-  lay_out(net, false);
+  renumbered_ = false;
+  make_room(NumberSpace::of(net, side_));
   compare(similarities_);
   modify_all(modifiers);
   exclude_self(target);
 }
 
-void Search::list_similarities(const Net& net, Buffer<double>& all) const {
-  if (!renumbered_) return all.assign(similarities_.begin(), similarities_.end());
-  all.assign(padded(net.limit(side_)), excluded);
-  for (std::size_t place = 0; const Number number : reach_.numbers()) {
-    all[number] = similarities_[place++];
-  }
-}
-
-void Search::choose(const Net& net, std::size_t k, double floor, std::vector<Scored>& best) const {
-  choose_best(net, side_, std::span(similarities_), k, floor, best,
-              renumbered_ ? reach_.numbers() : std::span<const Number>());
+std::vector<Scored> Search::nearest(const Net& net, std::size_t k, double floor) const {
+  std::vector<Scored> best;
+  choose_best(net, side_, similarities(), k, floor, best,
+              reached().value_or(std::span<const Number>()));
+  return best;
 }
 
 // Agreement needs no count, so it is only made for those who ask.

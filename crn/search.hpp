@@ -37,14 +37,26 @@ class Search {
     const auto place = place_of(number);
     return place ? similarities_[*place] : excluded;
   }
-  /// The same for every number.
-  void list_similarities(const Net& net, Buffer<double>& all) const;
+  /// Every similarity, by position. Positions are the cases' own numbers, unless the search took
+  /// only the few cases that it reached; then reached() gives the number at each position.
+  [[nodiscard]] std::span<const double> similarities() const { return similarities_; }
+  [[nodiscard]] std::optional<std::span<const Number>> reached() const {
+    return renumbered_ ? std::optional(reach_.numbers()) : std::nullopt;
+  }
+  /// Calls visit(number, similarity) for each case whose similarity is above `floor`.
+  void for_each_above(double floor, const auto& visit) const {
+    for (Number position = 0; position < similarities_.size(); ++position) {
+      if (similarities_[position] <= floor) continue;
+      visit(renumbered_ ? reach_.numbers()[position] : position, similarities_[position]);
+    }
+  }
   /// The k most similar cases above `floor`, in no order.
-  void choose(const Net& net, std::size_t k, double floor, std::vector<Scored>& best) const;
+  [[nodiscard]] std::vector<Scored> nearest(const Net& net, std::size_t k, double floor) const;
   /// How many ratings a case has in common with the target.
   [[nodiscard]] std::uint32_t common(Number number);
   /// The last run's, with their weights and centres.
   [[nodiscard]] std::span<const Activation> activations() const { return activations_; }
+  [[nodiscard]] Side side() const { return side_; }
   [[nodiscard]] const Formula& formula() const { return formula_; }
   /// If not 0, the last run rounded its weights to multiples of this.
   [[nodiscard]] double weight_unit() const { return weight_unit_; }
@@ -54,8 +66,9 @@ class Search {
   void start(const Net& net, const TargetCase& target);
   /// Returns whether any activation got a weight or a centre.
   bool weigh(const Net& net, const TargetCase& target, const Measure& measure);
-  /// Chooses between the whole side and only what the activations reach.
-  void lay_out(const Net& net, bool may_renumber);
+  /// Chooses between the whole side and only what the activations reach, and loads its tallies.
+  void lay_out(const Net& net);
+  void make_room(NumberSpace space);
   [[nodiscard]] std::optional<Number> place_of(Number number) const {
     return renumbered_ ? reach_.place_of(number) : number;
   }

@@ -3,13 +3,16 @@
 #include "crn/cancellation.hpp"
 #include "crn/ranking.hpp"
 #include "crn/workers.hpp"
-#include "query/peers/workspace.hpp"
+#include "query/rules/plan.hpp"
 
 #include <cairn/store.hpp>
 
+#include <algorithm>
+#include <atomic>
+
 namespace cairn::query {
 
-/// Runs query(view, workspace, 0) to query(view, workspace, count - 1) on every thread.
+/// Runs query(view, 0) to query(view, count - 1) on every thread.
 template <class Query>
 void for_each_query(const crn::Net& net, const crn::Workers& workers, std::size_t count,
                     Query query) {
@@ -17,11 +20,10 @@ void for_each_query(const crn::Net& net, const crn::Workers& workers, std::size_
   net.release();
   workers.for_each(std::min(count, workers.threads()), [&](std::size_t) {
     const auto view = net.fork();
-    const Lease work;
     for (std::size_t i = next++; i < count; i = next++) {
       try {
         crn::check_cancelled();
-        query(*view, *work, i);
+        query(*view, i);
       } catch (...) {
         next = count;
         throw;
@@ -31,7 +33,7 @@ void for_each_query(const crn::Net& net, const crn::Workers& workers, std::size_
   });
 }
 
-/// Makes list(view, workspace, number) for all of one side, and hands them over in id order.
+/// Makes list(view, number) for all of one side, and hands them over in id order.
 template <class Entry, class MakeList>
 void visit_all(const crn::Net& net, Side side, const crn::Workers& workers, MakeList make_list,
                const ListVisitor<Entry>& visit, const std::function<bool(Number)>& skip = {}) {
@@ -42,11 +44,10 @@ void visit_all(const crn::Net& net, Side side, const crn::Workers& workers, Make
   std::vector<std::pair<std::string, std::vector<Entry>>> lists(workers.threads());
   for (std::size_t first = 0; first < numbers.size();) {
     lists.resize(std::min(lists.size(), numbers.size() - first));
-    for_each_query(net, workers, lists.size(),
-                   [&](const crn::Net& view, Workspace& work, std::size_t i) {
-                     lists[i].first = view.name(side, numbers[first + i]);
-                     lists[i].second = make_list(view, work, numbers[first + i]);
-                   });
+    for_each_query(net, workers, lists.size(), [&](const crn::Net& view, std::size_t i) {
+      lists[i].first = view.name(side, numbers[first + i]);
+      lists[i].second = make_list(view, numbers[first + i]);
+    });
     std::size_t entries = lists.size();
     for (const auto& [id, list] : lists) {
       visit(id, list);

@@ -1,8 +1,8 @@
 #include "query/estimates/pairs.hpp"
 
 #include "query/batches.hpp"
-#include "query/peers/explanations.hpp"
-#include "query/peers/recency.hpp"
+#include "query/estimates/estimator.hpp"
+#include "query/peers/target.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -10,16 +10,15 @@ namespace cairn::query {
 namespace {
 
 // Adds one plan's share to an estimate, and to the contributions behind it.
-void add_share(const crn::Net& net, Workspace& work, const Plan& plan, Estimator& estimator,
+void add_share(const Plan& plan, Estimator& estimator, const crn::TargetCase& partner,
                Estimate& total, Contributions* reasons) {
-  weigh_by_age(net, plan, work.partner);
   Contributions parts;
-  const Estimate share = estimator.estimate(work.partner, reasons != nullptr ? &parts : nullptr);
+  const Estimate share = estimator.estimate(partner, reasons != nullptr ? &parts : nullptr);
   total.value += plan.share * share.value;
   total.neighbors += share.neighbors;
   if (share.source == Source::neighbors) total.source = Source::neighbors;
   if (share.lag) total.lag = share.lag;
-  if (reasons != nullptr) add_reasons(net, work, plan, parts, plan.share, *reasons);
+  if (reasons != nullptr) add_reasons(parts, plan.share, *reasons);
 }
 
 }  // namespace
@@ -29,13 +28,12 @@ Estimate estimate_pair(const crn::Net& net, const Plans& plans, Target user,
   Estimate total{.source = Source::baseline};
   Contributions reasons;
   const bool explain = plans.front().explain;
-  const Lease work;
+  const crn::PerSide<crn::TargetCase> pair{find_target(net, Side::users, user, plans.front()),
+                                           find_target(net, Side::items, item, plans.front())};
   for (const Plan& plan : plans) {
-    const bool by_users = plan.peers.side == Side::users;
-    present(net, Side::users, user, by_users ? work->target : work->partner);
-    present(net, Side::items, item, by_users ? work->partner : work->target);
-    Estimator estimator(net, *work, plan);
-    add_share(net, *work, plan, estimator, total, explain ? &reasons : nullptr);
+    Estimator estimator(net, pair[plan.peers.side], plan);
+    add_share(plan, estimator, pair[opposite(plan.peers.side)], total,
+              explain ? &reasons : nullptr);
   }
   if (explain) total.because = explanation(net, std::move(reasons), total.value);
   return total;
@@ -80,16 +78,14 @@ std::vector<Estimate> estimate_pairs(const crn::Net& net, const Plans& plans,
       if (is_new) groups.emplace_back();
       groups[group->second].push_back(i);
     }
-    for_each_query(net, workers, groups.size(),
-                   [&](const crn::Net& view, Workspace& work, std::size_t group) {
-                     present(view, side, pairs[groups[group].front()][side], work.target);
-                     Estimator estimator(view, work, plan);
-                     for (const std::size_t i : groups[group]) {
-                       present(view, opposite(side), pairs[i][opposite(side)], work.partner);
-                       add_share(view, work, plan, estimator, totals[i],
-                                 reasons.empty() ? nullptr : &reasons[i]);
-                     }
-                   });
+    for_each_query(net, workers, groups.size(), [&](const crn::Net& view, std::size_t group) {
+      const auto target = load_target(view, side, pairs[groups[group].front()][side], plan);
+      Estimator estimator(view, target, plan);
+      for (const std::size_t i : groups[group]) {
+        const auto partner = load_target(view, opposite(side), pairs[i][opposite(side)], plan);
+        add_share(plan, estimator, partner, totals[i], reasons.empty() ? nullptr : &reasons[i]);
+      }
+    });
   }
   for (std::size_t i = 0; i < reasons.size(); ++i)
     totals[i].because = explanation(net, std::move(reasons[i]), totals[i].value);

@@ -1,9 +1,10 @@
 #include "query/evaluation/meter.hpp"
 
 #include "query/batches.hpp"
-#include "query/estimates/estimates.hpp"
+#include "query/estimates/formula.hpp"
 #include "query/lists/lists.hpp"
 #include "query/models/models.hpp"
+#include "query/peers/target.hpp"
 
 #include <cmath>
 
@@ -81,12 +82,11 @@ void Meter::add_estimates(const Trial& trial, const std::function<double(std::si
 void Meter::measure_lists(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
   const Plans plans = Models(workers).prepare(*trial.net, nullptr, rule, {Question::Kind::list});
   std::vector<List> lists(trial.askers.size());
-  for_each_query(*trial.net, workers, lists.size(),
-                 [&](const crn::Net& net, Workspace& work, std::size_t i) {
-                   work.target.load(net, Side::users, trial.askers[i].user);
-                   for (const Pick& pick : best_for(net, work, plans, count_))
-                     lists[i].push_back(*net.find(Side::items, pick.item));
-                 });
+  for_each_query(*trial.net, workers, lists.size(), [&](const crn::Net& net, std::size_t i) {
+    const auto asker = load_target(net, Side::users, trial.askers[i].user, plans.front());
+    for (const Pick& pick : make_list(net, asker, plans, count_))
+      lists[i].push_back(*net.find(Side::items, pick.item));
+  });
   add_lists(trial, lists);
 }
 
@@ -111,17 +111,17 @@ void Meter::measure_popularity(const Trial& trial) {
 void Meter::measure_biases(const Trial& trial) {
   const crn::Net& net = *trial.net;
   const Plan plan = make_plans({}, {Question::Kind::estimate}).front();
-  const Lease work;
-  const auto party = [&](Side side, std::optional<Number> number) {
-    return number ? summary_of(net, *work, plan, side, *number) : RatingSummary();
+  EstimateFormula formula(net, plan);
+  const auto summary = [&](Side side, std::optional<Number> number) {
+    return number ? formula.summary_of(side, *number) : RatingSummary();
   };
   std::vector<Number> ranking = trial.by_raters;
   std::ranges::stable_sort(ranking, std::greater(),
-                           [&](Number item) { return party(Side::items, item).bias; });
+                           [&](Number item) { return summary(Side::items, item).bias; });
   add_ranking(trial, ranking);
   add_estimates(trial, [&](std::size_t pair) {
-    return fallback(net, plan, party(Side::users, trial.pairs[pair].users),
-                    party(Side::items, trial.pairs[pair].items));
+    return formula.fallback(summary(Side::users, trial.pairs[pair].users),
+                            summary(Side::items, trial.pairs[pair].items));
   });
 }
 

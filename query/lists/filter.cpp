@@ -24,15 +24,12 @@ bool is_marked(const Marks& marks, Number number) {
   return number < marks.size() && marks[number] != 0;
 }
 
-// Without a branch, so that it is vectorised.
-template <class T>
-void keep_where(std::span<const std::uint8_t> marks, std::uint8_t wanted, std::span<T> scores) {
-  const std::size_t size = std::min(marks.size(), scores.size());
-  for (std::size_t i = 0; i < size; ++i) {
-    const T score = scores[i];
-    scores[i] = marks[i] == wanted ? score : static_cast<T>(crn::excluded);
+void keep_where(const Marks& marks, bool wanted, Candidates& candidates) {
+  const std::span<double> scores = candidates.scores();
+  for (std::size_t i = 0; const Number number : candidates.numbers()) {
+    scores[i] = is_marked(marks, number) == wanted ? scores[i] : crn::excluded;
+    ++i;
   }
-  if (wanted != 0) std::ranges::fill(scores.subspan(size), static_cast<T>(crn::excluded));
 }
 
 }  // namespace
@@ -73,37 +70,32 @@ bool Filter::hides(Side side, Number number) const {
   return side == Side::items && hidden_ && is_marked(*hidden_, number);
 }
 
-template <class T>
-void Filter::choose(const crn::Net& net, Side side, std::span<T> scores, std::size_t count,
-                    double floor, std::vector<crn::Scored>& best,
-                    std::span<const Number> among) const {
-  if (lists_items_ && hidden_) keep_where(*hidden_, 0, scores);
-  for (const SharedMarks& marks : required_) keep_where(*marks, 1, scores);
-  for (const Number number : excluded_) scores[number] = static_cast<T>(crn::excluded);
-  std::vector<T> theirs(among.size());
-  std::ranges::transform(among, theirs.begin(), [&](Number number) { return scores[number]; });
-  if (!among.empty()) scores = theirs;
+std::vector<crn::Scored> Filter::choose(const crn::Net& net, Side side, Candidates& candidates,
+                                        std::size_t count, double floor) const {
+  if (lists_items_ && hidden_) keep_where(*hidden_, false, candidates);
+  for (const SharedMarks& marks : required_) keep_where(*marks, true, candidates);
+  for (const Number number : excluded_) candidates.exclude(number);
+  const std::span<const double> scores = candidates.scores();
+  const std::span<const Number> among = candidates.numbers();
+  std::vector<crn::Scored> best;
   if (predicate_ == nullptr) {
     crn::choose_best(net, side, scores, count, floor, best, among);
-    return crn::sort_best_first(net, side, best);
+    crn::sort_best_first(net, side, best);
+    return best;
   }
+
   // The predicate may be slow, so it sees the candidates best first, and no more than it must.
-  best.clear();
   std::vector<crn::Scored> next;
   for (std::size_t seen = 0; best.size() < count; seen = next.size()) {
     crn::choose_best(net, side, scores, std::max(count, 4 * seen), floor, next, among);
-    if (next.size() == seen) return;
+    if (next.size() == seen) break;
     crn::sort_best_first(net, side, next);
     for (const crn::Scored& entry : std::span(next).subspan(seen)) {
       if (best.size() < count && (*predicate_)(net.name(side, entry.number))) best.push_back(entry);
     }
   }
+  return best;
 }
-
-template void Filter::choose(const crn::Net&, Side, std::span<float>, std::size_t, double,
-                             std::vector<crn::Scored>&, std::span<const Number>) const;
-template void Filter::choose(const crn::Net&, Side, std::span<double>, std::size_t, double,
-                             std::vector<crn::Scored>&, std::span<const Number>) const;
 
 void Filter::conceal(Contributions& reasons) const {
   std::erase_if(reasons,

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "crn/ranking.hpp"
-#include "query/estimates/estimates.hpp"
+#include "query/lists/candidates.hpp"
+#include "query/peers/explanations.hpp"
 #include "storage/cache/item_sets.hpp"
 
 #include <cairn/query.hpp>
@@ -37,12 +38,11 @@ class Filter {
   [[nodiscard]] bool admits(const crn::Net& net, crn::Side side, crn::Number number) const;
   [[nodiscard]] bool hides(crn::Side side, crn::Number number) const;
 
-  /// The `count` best admitted ones above `floor`, best first. Overwrites the others' scores.
-  /// If there are any `among`, only those can be.
-  template <class T>
-  void choose(const crn::Net& net, crn::Side side, std::span<T> scores, std::size_t count,
-              double floor, std::vector<crn::Scored>& best,
-              std::span<const crn::Number> among = {}) const;
+  /// The `count` best candidates that are admitted and score above `floor`, best first. It may
+  /// overwrite the scores of the others.
+  [[nodiscard]] std::vector<crn::Scored> choose(const crn::Net& net, crn::Side side,
+                                                Candidates& candidates, std::size_t count,
+                                                double floor = crn::excluded) const;
 
   /// Drops hidden items, which leaves what they contributed to the remainder.
   void conceal(Contributions& reasons) const;

@@ -1,6 +1,8 @@
 #include "query/models/peer_groups.hpp"
 
 #include "query/batches.hpp"
+#include "query/peers/similarities.hpp"
+#include "query/peers/target.hpp"
 #include "query/rules/refusals.hpp"
 #include "storage/damage.hpp"
 
@@ -49,20 +51,19 @@ PeerGroups PeerGroups::compute(const crn::Net& net, const Plan& plan, const crn:
   std::vector<std::vector<Member>> groups(net.limit(side));
   std::mutex reporting;
   std::size_t done = 0;
-  for_each_query(net, workers, groups.size(),
-                 [&](const crn::Net& view, Workspace& work, std::size_t owner) {
-                   work.target.load(view, side, static_cast<Number>(owner));
-                   if (work.target.arcs.size() > 0) {
-                     work.find_neighbors(view, plan, plan.peers.k);
-                     groups[owner].reserve(work.neighbors.size());
-                     for (const crn::Scored& peer : work.neighbors)
-                       groups[owner].push_back({peer.number, static_cast<float>(peer.score)});
-                   }
-                   if (!progress) return;
-                   const std::lock_guard lock(reporting);
-                   if (++done % 64 == 0)
-                     progress(static_cast<double>(done) / static_cast<double>(groups.size()));
-                 });
+  for_each_query(net, workers, groups.size(), [&](const crn::Net& view, std::size_t owner) {
+    const crn::TargetCase target = load_target(view, side, static_cast<Number>(owner), plan);
+    if (target.arcs.size() > 0) {
+      const auto nearest =
+          compare(view, target, plan)->nearest(view, plan.peers.k, plan.peers.floor);
+      groups[owner].reserve(nearest.size());
+      for (const crn::Scored& peer : nearest)
+        groups[owner].push_back({peer.number, static_cast<float>(peer.score)});
+    }
+    if (!progress) return;
+    const std::lock_guard lock(reporting);
+    if (++done % 64 == 0) progress(static_cast<double>(done) / static_cast<double>(groups.size()));
+  });
   return PeerGroups(turned_about(std::move(groups)));
 }
 

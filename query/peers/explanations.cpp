@@ -1,6 +1,7 @@
 #include "query/peers/explanations.hpp"
 
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace cairn::query {
@@ -14,14 +15,14 @@ struct Common {
 };
 
 // What X and Y are measured from in a similarity's numerator.
-std::pair<double, double> centres(const crn::Net& net, Workspace& work, Number peer,
+std::pair<double, double> centres(const crn::Net& net, crn::Search& search, Number peer,
                                   std::span<const Common> common) {
-  const crn::Formula& formula = work.search.formula();
+  const crn::Formula& formula = search.formula();
   if (formula.similarity == Similarity::pearson) {
-    return {formula.target.mean(), net.tally(work.target.side, peer).mean()};
+    return {formula.target.mean(), net.tally(search.side(), peer).mean()};
   }
   if (formula.similarity == Similarity::residual) {
-    return {formula.target_bias, work.search.baselines().of_item(net, peer)};
+    return {formula.target_bias, search.baselines().of_item(net, peer)};
   }
   if (formula.similarity != Similarity::pearson_pairwise) return {formula.zero, formula.zero};
   double weight = 0;
@@ -35,14 +36,14 @@ std::pair<double, double> centres(const crn::Net& net, Workspace& work, Number p
   return {x / weight, y / weight};
 }
 
-std::vector<double> terms_of(const crn::Net& net, Workspace& work, const Plan& plan, Number peer,
-                             std::span<const Common> common) {
+std::vector<double> terms_of(const crn::Net& net, crn::Search& search, const Plan& plan,
+                             Number peer, std::span<const Common> common) {
   std::vector<double> terms(common.size(), 1);
   const Similarity similarity = plan.peers.measure.similarity;
   if (plan.latent || similarity == Similarity::jaccard) return terms;
-  const auto [centre_x, centre_y] = centres(net, work, peer, common);
+  const auto [centre_x, centre_y] = centres(net, search, peer, common);
   const Scale& scale = net.scale();
-  const std::size_t cases = net.totals().known[work.target.side];
+  const std::size_t cases = net.totals().known[search.side()];
   for (std::size_t i = 0; i < common.size(); ++i) {
     const crn::Activation& lit = *common[i].activation;
     if (similarity == Similarity::agreement) {
@@ -58,14 +59,15 @@ std::vector<double> terms_of(const crn::Net& net, Workspace& work, const Plan& p
   return terms;
 }
 
-// Remembered, since one peer stands behind many results.
-std::span<const Share> shares_of(const crn::Net& net, Workspace& work, const Plan& plan,
-                                 Number peer) {
-  const auto [known, is_new] = work.shares.try_emplace(peer);
+}  // namespace
+
+std::span<const CommonRatings::Share> CommonRatings::shares_of(Number peer) {
+  const auto [known, is_new] = shares_.try_emplace(peer);
   std::vector<Share>& shares = known->second;
   if (!is_new) return shares;
-  const crn::Arcs& theirs = net.arcs(work.target.side, peer);
-  const auto activations = work.search.activations();
+
+  const crn::Arcs& theirs = net_->arcs(search_->side(), peer);
+  const auto activations = search_->activations();
   std::vector<Common> common(activations.size());
   std::size_t count = 0;
   for (const crn::Activation& activation : activations) {
@@ -74,7 +76,8 @@ std::span<const Share> shares_of(const crn::Net& net, Workspace& work, const Pla
   }
   common.resize(count);
   if (common.empty()) return shares;
-  const std::vector<double> terms = terms_of(net, work, plan, peer, common);
+
+  const std::vector<double> terms = terms_of(*net_, *search_, *plan_, peer, common);
   const double total = std::accumulate(terms.begin(), terms.end(), 0.0);
   if (std::abs(total) < 1e-12) return shares;
   shares.reserve(count);
@@ -85,32 +88,28 @@ std::span<const Share> shares_of(const crn::Net& net, Workspace& work, const Pla
   return shares;
 }
 
-}  // namespace
-
-void add_common_ratings(const crn::Net& net, Workspace& work, const Plan& plan,
-                        const Contributions& peers, Contributions& reasons) {
-  if (peers.empty()) return;
-  const auto activations = work.search.activations();
+Contributions CommonRatings::divide(const Contributions& peers) {
+  const auto activations = search_->activations();
   std::vector<double> amounts(activations.size());
   for (const Contribution& peer : peers) {
-    for (const auto& [activation, part] : shares_of(net, work, plan, peer.number)) {
+    for (const auto& [activation, part] : shares_of(peer.number)) {
       amounts[activation] += peer.amount * part;
     }
   }
+  Contributions reasons;
   for (std::size_t i = 0; i < amounts.size(); ++i) {
-    if (amounts[i] != 0)
-      reasons.push_back({opposite(work.target.side), activations[i].number, amounts[i]});
+    if (amounts[i] == 0) continue;
+    reasons.push_back({opposite(search_->side()), activations[i].number, amounts[i]});
   }
+  return reasons;
 }
 
-void add_reasons(const crn::Net& net, Workspace& work, const Plan& plan, const Contributions& parts,
-                 double share, Contributions& reasons) {
-  Contributions unnamed;
-  for (const auto& [side, number, amount] : parts) {
-    (side == Side::items || plan.name_users ? reasons : unnamed)
-        .push_back({side, number, share * amount});
-  }
-  add_common_ratings(net, work, plan, unnamed, reasons);
+Contributions CommonRatings::nameable(Contributions peers) {
+  return search_->side() == Side::items || plan_->name_users ? std::move(peers) : divide(peers);
+}
+
+void add_reasons(const Contributions& more, double share, Contributions& reasons) {
+  for (const auto& [side, number, amount] : more) reasons.push_back({side, number, share * amount});
 }
 
 Explanation explanation(const crn::Net& net, Contributions reasons, double score) {

@@ -1,33 +1,56 @@
 #include "query/peers/neighbors.hpp"
 
 #include "query/peers/explanations.hpp"
+#include "query/peers/similarities.hpp"
+
+#include <algorithm>
 
 namespace cairn::query {
+namespace {
 
-std::vector<Neighbor> neighbors(const crn::Net& net, Workspace& work, const Plan& plan,
-                                std::size_t count, const Filter& filter) {
-  work.neighbors.clear();
-  if (work.target.arcs.size() == 0) return {};
-  const Side side = work.target.side;
-  const std::size_t depth = std::min(filter.depth(count), plan.peers.k);
-  if (filter.admits_all()) {
-    work.find_neighbors(net, plan, depth);
-    crn::sort_best_first(net, side, work.neighbors);
+Candidates candidates_of(const crn::Net& net, const crn::Search& search) {
+  crn::Scratch<crn::Renumbering> numbering;
+  numbering->reset(net.limit(search.side()));
+  if (const auto reached = search.reached()) {
+    for (const Number number : *reached) numbering->add(number);
   } else {
-    work.compare(net, plan);
-    work.search.list_similarities(net, work.scores);
-    filter.choose(net, side, std::span(work.scores), depth, plan.peers.floor, work.neighbors);
+    numbering->add_range({0, net.limit(search.side())});
   }
-  filter.skip_offset(work.neighbors);
+  Candidates candidates(std::move(numbering));
+  std::ranges::copy(search.similarities().first(candidates.size()), candidates.scores().begin());
+  return candidates;
+}
 
+std::vector<crn::Scored> nearest_admitted(const crn::Net& net, const crn::Search& search,
+                                          std::size_t count, double floor, const Filter& filter) {
+  if (!filter.admits_all()) {
+    Candidates candidates = candidates_of(net, search);
+    return filter.choose(net, search.side(), candidates, count, floor);
+  }
+  std::vector<crn::Scored> nearest = search.nearest(net, count, floor);
+  crn::sort_best_first(net, search.side(), nearest);
+  return nearest;
+}
+
+}  // namespace
+
+std::vector<Neighbor> neighbors(const crn::Net& net, const crn::TargetCase& target,
+                                const Plan& plan, std::size_t count, const Filter& filter) {
+  if (target.arcs.size() == 0) return {};
+  const Similarities search = compare(net, target, plan);
+  const std::size_t depth = std::min(filter.depth(count), plan.peers.k);
+  std::vector<crn::Scored> nearest =
+      nearest_admitted(net, *search, depth, plan.peers.floor, filter);
+  filter.skip_offset(nearest);
+
+  CommonRatings common(net, plan, *search);
   std::vector<Neighbor> found;
-  found.reserve(work.neighbors.size());
-  for (const auto& [similarity, number, position] : work.neighbors) {
+  found.reserve(nearest.size());
+  for (const auto& [similarity, number, position] : nearest) {
     found.push_back(
-        {std::string(net.name(side, number)), similarity, work.search.common(number), plan.lag});
+        {std::string(net.name(target.side, number)), similarity, search->common(number), plan.lag});
     if (!plan.explain) continue;
-    Contributions reasons;
-    add_common_ratings(net, work, plan, {{side, number, similarity}}, reasons);
+    Contributions reasons = common.divide({{target.side, number, similarity}});
     filter.conceal(reasons);
     found.back().because = explanation(net, std::move(reasons), similarity);
   }

@@ -1,6 +1,7 @@
 #include "query/peers/trace.hpp"
 
 #include "query/peers/neighbors.hpp"
+#include "query/peers/target.hpp"
 
 #include <map>
 
@@ -20,11 +21,13 @@ void add_terms(Trace::Terms& sums, const Trace::Terms& terms) {
 
 }  // namespace
 
-Trace trace(const crn::Net& net, Workspace& work, Target target, const Plan& plan,
-            std::size_t count, const Filter& filter) {
+Trace trace(const crn::Net& net, Target target, const Plan& plan, std::size_t count,
+            const Filter& filter) {
   Trace trace;
-  present(net, Side::users, target, work.target);
-  for (Neighbor& neighbor : neighbors(net, work, plan, count, filter)) {
+  const crn::TargetCase asker = find_target(net, Side::users, target, plan);
+  std::vector<Number> peers;
+  for (Neighbor& neighbor : neighbors(net, asker, plan, count, filter)) {
+    peers.push_back(*net.find(Side::users, neighbor.id));
     trace.cases.emplace_back().neighbor = std::move(neighbor);
   }
 
@@ -35,22 +38,23 @@ Trace trace(const crn::Net& net, Workspace& work, Target target, const Plan& pla
       lit[item].second = level;
     }
   }
-  const crn::ArcList& rated = work.target.arcs;
+  const crn::ArcList& rated = asker.arcs;
   for (std::size_t i = 0; i < rated.size(); ++i) {
     lit[net.name(Side::items, rated.numbers[i])] = {rated.numbers[i], rated.levels[i]};
   }
 
   const crn::Arcs no_arcs;
+  crn::ArcList raters;
   for (const auto& [item, activation] : lit) {
     const auto& [number, x] = activation;
     const crn::Arcs& arcs = number ? net.arcs(Side::items, *number) : no_arcs;
-    arcs.list(work.listed);
+    arcs.list(raters);
     std::map<Level, std::uint32_t> cases{{x, 0}};
-    for (const Level y : work.listed.levels) ++cases[y];
+    for (const Level y : raters.levels) ++cases[y];
     for (const auto& [y, reached] : cases) {
       const Trace::Terms terms = terms_of(net.scale(), x, y);
       for (std::size_t i = 0; i < trace.cases.size(); ++i) {
-        if (arcs.level_of(work.neighbors[i].number) != y) continue;
+        if (arcs.level_of(peers[i]) != y) continue;
         add_terms(trace.cases[i].sums, terms);
         trace.cases[i].entities.push_back(trace.entities.size());
       }

@@ -6,6 +6,7 @@
 #include "query/lists/lists.hpp"
 #include "query/models/models.hpp"
 #include "query/peers/neighbors.hpp"
+#include "query/peers/target.hpp"
 #include "query/rules/refusals.hpp"
 #include "query/rules/settings.hpp"
 #include "storage/cache/stored_net.hpp"
@@ -16,10 +17,8 @@ namespace cairn {
 using crn::Net;
 using crn::Number;
 using crn::Side;
-using query::Lease;
 using query::Plans;
 using query::Question;
-using query::Workspace;
 using Kind = Question::Kind;
 
 struct Store::Parts {
@@ -42,14 +41,14 @@ struct Store::Parts {
     return plans(net, options.rule, question);
   }
 
-  // A list about the workspace's target, of either kind.
+  // A list about a target, of either kind.
   template <Kind Of>
-  static auto list(const Net& net, Workspace& work, const Plans& plans, std::size_t count,
-                   const query::Filter& filter) {
+  static auto list(const Net& net, const crn::TargetCase& target, const Plans& plans,
+                   std::size_t count, const query::Filter& filter) {
     if constexpr (Of == Kind::list) {
-      return query::best_for(net, work, plans, count, filter);
+      return query::make_list(net, target, plans, count, filter);
     } else {
-      return query::neighbors(net, work, plans.front(), count, filter);
+      return query::neighbors(net, target, plans.front(), count, filter);
     }
   }
 
@@ -63,9 +62,8 @@ struct Store::Parts {
   auto list_about(Side side, Target target, const ListOptions& options) {
     const auto view = net();
     const Plans ready = plans(view, options, {Of, side});
-    const Lease work;
-    query::present(view, side, target, work->target);
-    return list<Of>(view, *work, ready, options.count, filter<Of>(view, side, options));
+    return list<Of>(view, query::find_target(view, side, target, ready.front()), ready,
+                    options.count, filter<Of>(view, side, options));
   }
 
   template <Kind Of, class Entry>
@@ -73,9 +71,9 @@ struct Store::Parts {
     const auto whole = net();
     const Plans ready = plans(whole, options, {Of, side});
     const query::Filter admitted = filter<Of>(whole, side, options);
-    const auto make_list = [&](const Net& view, Workspace& work, Number number) {
-      work.target.load(view, side, number);
-      return list<Of>(view, work, ready, options.count, admitted);
+    const auto make_list = [&](const Net& view, Number number) {
+      return list<Of>(view, query::load_target(view, side, number, ready.front()), ready,
+                      options.count, admitted);
     };
     query::visit_all(whole, side, engine.workers(), make_list, visit,
                      [&](Number number) { return admitted.hides(side, number); });

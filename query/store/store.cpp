@@ -89,7 +89,7 @@ Trace Store::trace(Target target, const ListOptions& options) const {
   query::refuse_if(plan.latent.has_value(),
                    "a trace follows the net, and a latent model finds its peers without it");
   const auto net = parts_->net();
-  return query::trace(net, *Lease(), target, plan, options.count, {net, Side::users, options});
+  return query::trace(net, target, plan, options.count, {net, Side::users, options});
 }
 
 void Store::recommend_all(const ListOptions& options, const ListVisitor<Pick>& visit) const {
@@ -135,7 +135,7 @@ std::vector<Rating> Store::ratings_of(std::string_view item) const {
 
 void Store::all_ratings(const ListVisitor<Rating>& visit) const {
   const auto net = parts_->net();
-  const auto list = [&](const Net& view, Workspace&, Number user) {
+  const auto list = [&](const Net& view, Number user) {
     return query::ratings_by(view, net.state(), user);
   };
   query::visit_all(net, Side::users, parts_->engine.workers(), list, visit);

@@ -265,7 +265,7 @@ TEST_CASE("threads that share a large search find exactly what one finds") {
     Search search;
     search.run(net, target, measure);
     Buffer<double> all;
-    search.list_similarities(net, all);
+    search.for_each_above(excluded, [&](Number, double similarity) { all.push_back(similarity); });
     return all;
   };
   for (const Measure& measure :

@@ -1,4 +1,4 @@
-#include "query/lists/refit.hpp"
+#include "query/lists/scorers/refit.hpp"
 
 #include "crn/preference.hpp"
 

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "crn/buffer.hpp"
+#include "crn/net.hpp"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace cairn::crn {
+
+/// Gives the users or items that one query meets the positions 0, 1, 2, ... in order of arrival.
+/// Arrays by position are then as long as what the query met, whatever the size of the store.
+///
+/// It keeps a table as long as the whole side, but touches only the entries that were met. So it
+/// should be reused, through Scratch.
+class Renumbering {
+ public:
+  /// Forgets every number. Those added next must be below `limit`.
+  void reset(Number limit);
+
+  /// Gives consecutive positions to consecutive numbers. A range starts with a block. Ranges must
+  /// not overlap, and must be added before any single number.
+  void add_range(Range range);
+  /// Writes the position of each number, adding those that are new.
+  void add(std::span<const Number> numbers, Number* positions);
+  Number add(Number number) {
+    Number position = 0;
+    add({&number, 1}, &position);
+    return position;
+  }
+
+  [[nodiscard]] std::optional<Number> position_of(Number number) const {
+    if (number >= positions_.size() || positions_[number] == absent) return {};
+    return positions_[number];
+  }
+  /// By position.
+  [[nodiscard]] std::span<const Number> numbers() const { return {numbers_.data(), size_}; }
+  /// The ranges that were added, which hold the first positions.
+  [[nodiscard]] std::span<const Range> ranges() const { return ranges_; }
+
+ private:
+  static constexpr Number absent = UINT32_MAX;
+
+  void make_room(std::size_t more);
+
+  std::vector<Number> positions_;  // By number.
+  Buffer<Number> numbers_;         // Only the first size_ are in use.
+  std::size_t size_ = 0;
+  std::vector<Range> ranges_;
+};
+
+/// Sets `counts` to how many ratings each renumbered user or item has, by position, padded with
+/// zeros to whole groups. It reads only the pages of tallies that it needs.
+void gather_counts(const Net& net, Side side, const Renumbering& numbering,
+                   Buffer<std::int32_t>& counts);
+
+}  // namespace cairn::crn
