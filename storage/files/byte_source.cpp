@@ -95,7 +95,11 @@ std::size_t ByteSource::read_gzip(std::span<char> into) {
   stream.next_out = zlib_bytes(into.data());
   stream.avail_out = static_cast<uInt>(into.size());
   while (true) {
-    // Files joined with `cat` hold one member after another.
+    // Files joined with `cat` hold one member after another, and block devices pad with zeros.
+    while (gzip_->member_ended && stream.avail_in > 0 && *stream.next_in == 0) {
+      ++stream.next_in;
+      --stream.avail_in;
+    }
     if (gzip_->member_ended && stream.avail_in > 0) inflateReset(&stream);
     const int status = inflate(&stream, Z_NO_FLUSH);
     gzip_->member_ended = status == Z_STREAM_END;

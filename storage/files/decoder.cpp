@@ -42,7 +42,12 @@ std::optional<std::size_t> Decoder::read(std::span<char> into) {
     std::memmove(buffer_.data(), unread_, unread_size_);
     unread_ = buffer_.data();
     const std::size_t added = bytes_->read(std::span(buffer_).subspan(unread_size_));
-    if (added == 0) return unread_size_ == 0 ? std::optional<std::size_t>(0) : std::nullopt;
+    if (added == 0) {
+      if (unread_size_ > 0) return {};
+      // Some encodings hold a letter back in case an accent follows it.
+      iconv(converter_, nullptr, nullptr, &out, &room);
+      return into.size() - room;
+    }
     unread_size_ += added;
   }
 }

@@ -1,5 +1,7 @@
 #include "storage/files/opening.hpp"
 
+#include <cairn/text.hpp>
+
 #include "storage/files/json_lines.hpp"
 
 #include <fmt/format.h>
@@ -13,8 +15,6 @@ namespace cairn::files {
 namespace {
 
 using namespace std::string_view_literals;
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 struct Signature {
   std::string_view start;
@@ -149,8 +149,10 @@ class Opener {
 
   /// Passes what holds nothing, and gives the line after that without taking it.
   std::optional<std::string_view> first_line() {
-    if (const auto start = lines_.peek(0, true)) refuse_other_formats(lines_, *start);
-    lines_.drop_prefix(byte_order_mark);
+    if (const auto start = lines_.peek(0, true)) {
+      refuse_other_formats(lines_, *start);
+      lines_.drop_prefix(start->substr(0, start->size() - without_byte_order_mark(*start).size()));
+    }
     while (const auto line = lines_.peek(0, true)) {
       const std::string_view declared = declared_separator(*line);
       if (line->size() > max_row_bytes) throw lines_.too_long(lines_.number() + 1);

@@ -1,5 +1,7 @@
 #include "tools/cli/target.hpp"
 
+#include <cairn/text.hpp>
+
 #include "tools/cli/console.hpp"
 #include "tools/wire/escape.hpp"
 
@@ -46,11 +48,8 @@ std::vector<std::string> read_list(std::string_view text) {
   std::ifstream file(name);
   auto entries = split(file, '\n');
   if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + name);
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (!entries.empty() && entries.front().starts_with(byte_order_mark)) {
-    entries.front().erase(0, byte_order_mark.size());
-    std::erase(entries, "");
-  }
+  if (!entries.empty()) entries.front() = std::string(without_byte_order_mark(entries.front()));
+  std::erase(entries, "");
   return entries;
 }
 

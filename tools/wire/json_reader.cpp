@@ -3,6 +3,7 @@
 #include "tools/options/parse.hpp"
 
 #include <cairn/files.hpp>
+#include <cairn/text.hpp>
 
 #include <fmt/format.h>
 #include <boost/json/basic_parser_impl.hpp>
@@ -60,8 +61,7 @@ struct ExactBuilder {
 void refuse(const std::string& message) { throw Error(ErrorKind::invalid_input, message); }
 
 json::value parse_json(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = without_byte_order_mark(text);
   json::basic_parser<ExactBuilder> parser{json::parse_options()};
   json::error_code fault;
   const std::size_t read = parser.write_some(false, text.data(), text.size(), fault);

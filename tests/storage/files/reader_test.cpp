@@ -133,6 +133,20 @@ TEST_CASE("rows survive the seams between reads and between gzip members") {
   CHECK_THROWS_WITH(read(packed), Contains("damaged"));
 }
 
+TEST_CASE("zeros after gzip data are padding, and anything else is damage") {
+  for (const std::size_t zeros : {1U, 512U, 300'000U}) {
+    const std::string padded = gzip("a,x,1\n") + std::string(zeros, '\0');
+    CHECK(read(padded) == Ratings{{"a", "x", 1}});
+    CHECK(read(padded + gzip("b,x,2\n")).size() == 2);
+    CHECK_THROWS_WITH(read(padded + "b,x,2\n"), Contains("damaged"));
+  }
+}
+
+TEST_CASE("the last letter is kept by encodings that wait for an accent") {
+  CHECK(read("ann,Hanoi", {.encoding = "cp1258"}) == Ratings{{"ann", "Hanoi", 1}});
+  CHECK(read("ann,\xE0\xE1", {.encoding = "cp1255"}) == Ratings{{"ann", "אב", 1}});
+}
+
 TEST_CASE("a row on a pipe is delivered before the next is written") {
   std::array<int, 2> ends = {};
   REQUIRE(pipe(ends.data()) == 0);
