@@ -11,7 +11,8 @@ float agreement(const Scale& scale, int x, int y) {
   if (x == y) return 1;
   const float closeness =
       1 - (static_cast<float>(std::abs(x - y)) / static_cast<float>(scale.levels() - 1));
-  if (scale.kind() == Scale::Kind::counts) return std::max(closeness, 0.5F);
+  if (scale.kind() == Scale::Kind::counts || scale.kind() == Scale::Kind::logarithmic)
+    return std::max(closeness, 0.5F);
   return 2 * std::abs(x - y) > scale.levels() - 1 ? 0 : closeness;
 }
 

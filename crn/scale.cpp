@@ -85,6 +85,16 @@ Scale Scale::binary() { return {Kind::binary, 0, 1, 1}; }
 Scale Scale::unary() { return {Kind::unary, 1, 1, 1}; }
 Scale Scale::counts() { return {Kind::counts, 1, count_levels, 1}; }
 
+Scale Scale::logarithmic(double unit) {
+  if (!(unit >= smallest_step && unit <= largest_bound)) {
+    refuse(fmt::format("a logarithmic scale needs a unit from {} to {}; got {}", smallest_step,
+                       largest_bound, unit));
+  }
+  Scale scale(Kind::logarithmic, 1, count_levels, 1);
+  scale.unit_ = unit;
+  return scale;
+}
+
 Scale Scale::parse(std::string_view text) {
   if (text == "binary") return binary();
   if (text == "unary") return unary();
@@ -95,9 +105,11 @@ Scale Scale::parse(std::string_view text) {
   if (text.starts_with("ordinal:")) return ordinal(split(after("ordinal:"), ','));
 
   const bool is_continuous = text.starts_with("continuous:");
-  const std::vector<std::string> parts = split(after("continuous:"), ':');
+  const bool is_logarithmic = text.starts_with("logarithmic:");
+  const auto parts = split(after(is_logarithmic ? "logarithmic:" : "continuous:"), ':');
   std::array<double, 3> numbers{0, 0, 1};
-  bool readable = parts.size() == 3 || (parts.size() == 2 && !is_continuous);
+  bool readable = is_logarithmic ? parts.size() == 1
+                                 : parts.size() == 3 || (parts.size() == 2 && !is_continuous);
   for (std::size_t i = 0; readable && i < parts.size(); ++i) {
     const char* const end = parts[i].data() + parts[i].size();
     const auto read = std::from_chars(parts[i].data(), end, numbers[i]);
@@ -106,9 +118,10 @@ Scale Scale::parse(std::string_view text) {
   if (!readable) {
     refuse(
         fmt::format("'{}' is not a scale; write one like 1:5, 0.5:5:0.5, continuous:-10:10:0.5, "
-                    "ordinal:poor,fair,good, binary, unary or counts",
+                    "ordinal:poor,fair,good, binary, unary, counts or logarithmic:0.1",
                     text));
   }
+  if (is_logarithmic) return logarithmic(numbers[0]);
   return {is_continuous ? Kind::continuous : Kind::interval, numbers[0], numbers[1], numbers[2]};
 }
 
@@ -125,6 +138,8 @@ std::string Scale::to_string() const {
       return "binary";
     case Kind::unary:
       return "unary";
+    case Kind::logarithmic:
+      return fmt::format("logarithmic:{}", unit_);
     case Kind::counts:
       break;
   }
@@ -135,6 +150,10 @@ std::optional<int> Scale::level_of(double value) const {
   if (kind_ == Kind::counts) {
     if (!(value >= 1 && value <= largest_count) || value != std::floor(value)) return {};
     return std::min(1 + std::ilogb(value), count_levels);
+  }
+  if (kind_ == Kind::logarithmic) {
+    if (!(value >= 0 && value <= largest_count)) return {};
+    return std::min(1 + std::ilogb(std::max(value / unit_, 1.0)), count_levels);
   }
   if (kind_ == Kind::binary && value == -1) return 1;
   const double steps = (value - low_) / step_;

@@ -61,6 +61,24 @@ struct FileFormat {
   bool skip_bad = false;
   /// Learns now and then how many rows of a file are read and, unless it is a pipe, what share.
   std::function<void(std::uint64_t rows, std::optional<double> share)> on_progress = {};
+  /// Each line holds a user and then any number of items.
+  bool item_lists = false;
+  /// Each line holds the items of one basket, which becomes a user.
+  bool baskets = false;
+  /// The file has no user column, and every row is this user's.
+  std::string user = {};
+  /// Takes ids such as NA, 7.0 and 9.78E+12 as they are spelled.
+  bool keep_ids = false;
+  /// Skips the rows whose user or item is empty, or a word such as NA or NULL.
+  bool skip_missing_ids = false;
+  /// What lies between the tags in one cell of a catalogue.
+  std::string tag_separator = {};
+  /// Adds every row of an event log, even those that the store has counted before.
+  bool count_again = false;
+  /// import_files() and ingest() read and check the input, but write nothing.
+  bool dry_run = false;
+  /// What messages call the input, in place of its path.
+  std::string name = {};
 
   [[nodiscard]] bool adds() const { return add || !weights.empty(); }
 };
@@ -77,6 +95,10 @@ struct FileSummary {
   std::vector<std::string> faults = {};  ///< The place and cause of the first of those.
   std::uint64_t title_rows = 0;          ///< Rows that were passed over above the header.
   bool matrix = false;                   ///< It was a grid, and `columns` is empty.
+  std::optional<Time> first_time = {};   ///< The earliest time in the file.
+  std::optional<Time> last_time = {};    ///< The latest.
+  /// Rows of an event log that were passed over, as an earlier import or ingest had counted them.
+  std::uint64_t counted_before = 0;
 };
 
 /// Its ids last only as long as the call that receives it.
@@ -85,6 +107,8 @@ struct Row {
   std::string_view item;
   double value = 1;
   std::optional<Time> time = {};
+  /// The fraction of a second after `time`. It orders a file's rows, but is not stored.
+  std::uint32_t nanoseconds = 0;
 };
 using RowVisitor = std::function<void(const Row&)>;
 
@@ -112,6 +136,8 @@ struct ImportSummary {
   LoadSummary load;
   Scale scale;
   bool scale_inferred = false;
+  std::uint64_t users = 0;  ///< Different users in the rows that were loaded.
+  std::uint64_t items = 0;  ///< Different items in them.
 };
 
 /// Loads every file or, after any fault, none.

@@ -12,7 +12,15 @@ namespace cairn {
 /// from 1.
 class Scale {
  public:
-  enum class Kind : std::uint8_t { interval, continuous, ordinal, binary, unary, counts };
+  enum class Kind : std::uint8_t {
+    interval,
+    continuous,
+    ordinal,
+    binary,
+    unary,
+    counts,
+    logarithmic
+  };
   static constexpr int max_levels = 255;
 
   /// Values on the grid low, low + step, ... high. Others are refused.
@@ -27,6 +35,9 @@ class Scale {
   static Scale unary();
   /// Plays or clicks. The count is kept; arithmetic uses 1 + floor(log2 count), at most 15.
   static Scale counts();
+  /// Amounts from 0 up that need not be whole, such as hours played. The amount is kept; arithmetic
+  /// uses 1 + floor(log2(amount / unit)), from 1 to 15. Unlike counts, they do not add up.
+  static Scale logarithmic(double unit);
   /// Reads what to_string() writes: "1:5", "0.5:5:0.5", "continuous:-10:10:0.5", "unary", ...
   static Scale parse(std::string_view text);
 
@@ -36,6 +47,9 @@ class Scale {
   [[nodiscard]] double step() const { return step_; }
   [[nodiscard]] double low() const { return low_; }
   [[nodiscard]] double high() const { return value_of(levels_); }
+
+  /// On the scales counts and logarithmic, the amount from which the levels double.
+  [[nodiscard]] double unit() const { return unit_; }
 
   /// The level that holds `value`, or nothing if the scale cannot.
   [[nodiscard]] std::optional<int> level_of(double value) const;
@@ -54,6 +68,7 @@ class Scale {
   Kind kind_;
   double low_;
   double step_;
+  double unit_ = 1;
   int levels_ = 1;
   std::vector<std::string> labels_;
 };

@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t most_counted = 4096;
 constexpr std::size_t many_values = 16;
+constexpr std::uint64_t many_ratings = 100;
+constexpr double smallest_unit = 1e-8;
 constexpr int most_continuous_steps = 40;
 // The early 1970s. No play count is typically this large.
 constexpr double least_epoch_time = 1e8;
@@ -66,6 +68,35 @@ bool ValueCensus::looks_like_counts() const {
   return fractional_ == 0 && low_ >= 1 && Scale::counts().level_of(high_) && 2 * small > counted;
 }
 
+// Positive values that spread over many doublings, unlike ratings with one stray large value.
+std::optional<Scale> ValueCensus::logarithmic() const {
+  const std::map<double, std::uint64_t> ordered(counts_.begin(), counts_.end());
+  const auto positive = std::ranges::subrange(ordered.upper_bound(0), ordered.end());
+  std::uint64_t counted = 0;
+  for (const auto& [value, count] : positive) counted += count;
+  const auto decile = [&](std::uint64_t tenths) {
+    std::uint64_t passed = 0;
+    for (const auto& [value, count] : positive) {
+      passed += count;
+      if (10 * passed >= tenths * counted) return value;
+    }
+    return 0.0;
+  };
+  const double median = decile(5);
+  if (low_ < 0 || median >= least_epoch_time || high_ < 10 * median || decile(9) < 3 * median) {
+    return {};
+  }
+  const double unit = std::pow(10, std::floor(std::log10(std::max(decile(1), smallest_unit))));
+  const Scale scale = Scale::logarithmic(unit);
+  return scale.level_of(high_) ? std::optional(scale) : std::nullopt;
+}
+
+// A few values from 1 up are more likely a sample of five stars than a whole scale.
+bool ValueCensus::fills_its_range() const {
+  return fractional_ == 0 && (low_ == 0 || (low_ == 1 && total_ >= many_ratings)) && high_ >= 2 &&
+         high_ <= 10 && static_cast<double>(counts_.size()) == high_ - low_ + 1;
+}
+
 std::string ValueCensus::histogram() const {
   constexpr std::size_t shown_at_each_end = 8;
   const std::map<double, std::uint64_t> ordered(counts_.begin(), counts_.end());
@@ -86,17 +117,21 @@ Scale ValueCensus::infer() const {
     throw Error(ErrorKind::invalid_input,
                 "there are no ratings to infer a scale from; give --scale");
   }
+  if (fills_its_range()) return Scale::interval(low_, high_);
   for (const Scale& usual :
        {Scale::unary(), Scale::binary(), Scale::interval(1, 5), Scale::interval(0.5, 5, 0.5),
         Scale::interval(0, 5), Scale::interval(1, 10), Scale::interval(0, 10)}) {
     if (fits(usual)) return usual;
+  }
+  if (counts_.size() >= many_values) {
+    if (looks_like_counts()) return Scale::counts();
+    if (const auto scale = logarithmic()) return *scale;
   }
   const auto fractions = std::ranges::count_if(
       counts_, [](const auto& entry) { return entry.first != std::floor(entry.first); });
   if (static_cast<std::size_t>(fractions) >= many_values && std::isfinite(high_ - low_)) {
     return continuous_over(low_, high_);
   }
-  if (counts_.size() >= many_values && looks_like_counts()) return Scale::counts();
   throw Error(ErrorKind::invalid_input,
               fmt::format("the values, from {} to {}, fit no usual scale; correct them or give "
                           "--scale. They are:{}",
@@ -105,7 +140,9 @@ Scale ValueCensus::infer() const {
 
 std::optional<Scale> widened(const Scale& scale, double value) {
   using enum Scale::Kind;
-  if (scale.kind() == ordinal || scale.kind() == counts || std::abs(value) > 1e12) return {};
+  if (scale.kind() == ordinal || scale.kind() == counts || scale.kind() == logarithmic ||
+      std::abs(value) > 1e12)
+    return {};
   if (scale.kind() == unary && Scale::binary().level_of(value)) return Scale::binary();
   const double low = std::min({scale.low(), value, scale.kind() == binary ? -1 : value});
   const double high = std::max(scale.high(), value);

@@ -19,6 +19,9 @@ class ValueCensus {
  private:
   [[nodiscard]] bool fits(const Scale& scale) const;
   [[nodiscard]] bool looks_like_counts() const;
+  [[nodiscard]] std::optional<Scale> logarithmic() const;
+  /// Whether the values are every whole number from 0 or 1 up to the highest.
+  [[nodiscard]] bool fills_its_range() const;
   [[nodiscard]] std::string histogram() const;
 
   boost::unordered_flat_map<double, std::uint64_t> counts_;  // Of the first distinct values.

@@ -115,14 +115,17 @@ class Salvager {
 
   // The case is the record of truth, unless the arcs and the summary both speak against it.
   void resolve(Number user, const Doubt& doubt) {
-    const bool counts = state_->scale.kind() == Scale::Kind::counts;
+    const Scale& scale = state_->scale;
+    const bool doubles =
+        scale.kind() == Scale::Kind::counts || scale.kind() == Scale::Kind::logarithmic;
     Links rebuilt;
     for (const auto& [item, level] : doubt.arcs) {
       const StoredRating own = doubt.own ? doubt.own->find(item) : StoredRating();
-      rebuilt.push_back(item, own.level == level ? own
-                                                 : StoredRating{counts ? std::ldexp(1, level - 1)
-                                                                       : StoredRating::on_grid,
-                                                                no_time, level});
+      rebuilt.push_back(item, own.level == level
+                                  ? own
+                                  : StoredRating{doubles ? std::ldexp(scale.unit(), level - 1)
+                                                         : StoredRating::on_grid,
+                                                 no_time, level});
     }
     const bool by_arcs = !doubt.own || (rebuilt.size() > 0 && doubt.summary == tally_of(rebuilt));
     const Links& kept = by_arcs ? rebuilt : *doubt.own;

@@ -60,6 +60,8 @@ const char* kind_of(const Scale& scale) {
       return "binary";
     case Scale::Kind::unary:
       return "unary";
+    case Scale::Kind::logarithmic:
+      return "logarithmic";
     case Scale::Kind::counts:
       break;
   }
