@@ -37,9 +37,6 @@ set_target_properties(cairn PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-if(CAIRN_CLI OR CAIRN_PYTHON)
-  add_subdirectory(tools/options)
-endif()
 if(CAIRN_CLI)
   add_subdirectory(tools/wire)
   if(CAIRN_SERVER)
@@ -62,5 +59,6 @@ if(CAIRN_TESTS)
     message(FATAL_ERROR "The tests run the cairn command, so CAIRN_TESTS needs CAIRN_CLI")
   endif()
   enable_testing()
+  add_subdirectory(tools/generate)
   add_subdirectory(tests)
 endif()

@@ -6,9 +6,8 @@ namespace cairn::storage {
 
 [[noreturn]] inline void throw_damaged(const std::string& what) {
   constexpr std::string_view lead = "the store is damaged: ";
-  if (what.starts_with(lead)) throw Error(ErrorKind::damaged, what);
-  throw Error(ErrorKind::damaged,
-              std::string(lead) + what + ". Restore a backup, or run `cairn repair`");
+  throw Error(ErrorKind::damaged, what.starts_with(lead) ? what : std::string(lead) + what,
+              {{"if you have no backup to restore", {}, Remedy::Operation::repair}});
 }
 
 /// Returns whether `read` got through. If it met damage or a disk that fails, tells `on_fault`.

@@ -26,7 +26,6 @@ cairn_target(cairn_tests)
 target_link_libraries(cairn_tests PRIVATE
   ${cairn_layers} doctest::doctest absl::flat_hash_map Boost::headers Boost::json CapnProto::capnp
   fmt::fmt Eigen3::Eigen hwy::hwy RocksDB::rocksdb-shared Threads::Threads ZLIB::ZLIB)
-target_sources(cairn_tests PRIVATE $<TARGET_OBJECTS:cairn_options>)
 if(CAIRN_REPLICA)
   target_sources(cairn_tests PRIVATE $<TARGET_OBJECTS:cairn_replica> $<TARGET_OBJECTS:cairn_wire>)
   target_link_libraries(cairn_tests PRIVATE ${CAIRN_NATS_LIBRARY})

@@ -118,13 +118,16 @@ struct Rule {
 
   /// Fills in `because` on each result.
   bool explain = false;
-  /// Lets explanations name other users. Without it they name only items.
+  /// Explains, and lets the explanations name other users. Without it they name only items.
   bool name_users = false;
+
+  [[nodiscard]] bool explains() const { return explain || name_users; }
 
   bool operator==(const Rule&) const = default;
 };
 
-/// Whether the scores of a list under this rule are estimated ratings.
+/// Whether the scores of a list under this rule are estimated ratings. For `recommend`, whose rule
+/// the saved settings may change, ask Store::ranks_by_estimate.
 bool ranks_by_estimate(const Rule& rule);
 
 /// Filters apply before the cut, and a result must pass them all.

@@ -137,8 +137,11 @@ class Store {
   /// Searches for better settings, and saves those that beat the current ones.
   Tuning tune(const TuneOptions& options = {});
   [[nodiscard]] Settings settings() const;
-  /// Empty settings bring back the defaults.
+  /// Empty settings bring back the defaults. Settings under which a query of this store would be
+  /// refused are refused here.
   void save_settings(const Settings& settings);
+  /// Whether recommend() scores by estimated rating under this rule and the saved settings.
+  [[nodiscard]] bool ranks_by_estimate(const Rule& rule = {}) const;
 
   /// Ratings as given, sorted by user, then item.
   [[nodiscard]] std::vector<Rating> ratings_by(std::string_view user) const;

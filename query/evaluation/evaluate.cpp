@@ -2,7 +2,7 @@
 
 #include "query/progress.hpp"
 #include "query/rules/refusals.hpp"
-#include "query/rules/settings.hpp"
+#include "query/rules/resolve.hpp"
 
 #include <cairn/error.hpp>
 

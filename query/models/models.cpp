@@ -9,6 +9,8 @@
 #include "storage/format/stored_option.hpp"
 #include "storage/write/writer.hpp"
 
+#include <cairn/options.hpp>
+
 #include <fmt/format.h>
 
 #include <random>
@@ -72,13 +74,23 @@ Plan read_model(const storage::State& state, const std::string& name,
 
 void require_small(bool small, const Plan& plan) {
   if (small) return;
-  refuse_if(
-      true,
-      fmt::format(
-          "this query needs a model, and the store is too large to compute one on the spot (over "
-          "{} ratings, or {} users or items); first run `cairn precompute STORE --method {}` "
-          "with the same options",
-          max_ratings_without_model, max_groups_without_model, name_of(plan)));
+  Remedy remedy{"to store one", {}, Remedy::Operation::precompute};
+  // The model must be computed with the query's own options, or the query will not use it.
+  Rule rule = plan.rule;
+  rule.explain = rule.name_users = false;
+  rule.half_life.reset();
+  rule.method = rule.method.value_or(plan.method);
+  if (plan.latent && plan.latent->peers == Side::items) rule.reduce = Reduce::users;
+  for (const auto& option : options::rule_options()) {
+    if (const auto texts = option.get(rule)) {
+      remedy.options.push_back({std::string(option.name), texts->front()});
+    }
+  }
+  throw Error(ErrorKind::invalid_input,
+              fmt::format("this query needs a model, and the store is too large to compute one on "
+                          "the spot (over {} ratings, or {} users or items)",
+                          max_ratings_without_model, max_groups_without_model),
+              {remedy});
 }
 
 void require_contrast(const crn::Net& net, const Plan& plan) {

@@ -2,9 +2,13 @@
 
 #include "storage/write/checks.hpp"
 
+#include <cairn/error.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
+#include <fmt/format.h>
 
 namespace cairn::query {
 namespace {
@@ -61,8 +65,13 @@ std::map<std::string_view, Level> profile_levels(const Scale& scale, const Profi
   std::map<std::string_view, Level> levels;
   for (const auto& [item, value] : profile) {
     storage::check_id(Side::items, item);
-    levels[item] =
-        static_cast<Level>(value ? storage::checked_level(scale, *value) : scale.levels());
+    const auto level = value ? scale.level_of(*value) : scale.levels();
+    if (!level) {
+      throw Error(ErrorKind::invalid_input,
+                  fmt::format("the profile's rating {} is off the scale {}", value.value_or(0),
+                              scale.to_string()));
+    }
+    levels[item] = static_cast<Level>(*level);
   }
   storage::check_case_size("(the profile)", levels.size());
   return levels;

@@ -1,5 +1,6 @@
 #include "query/rules/plan.hpp"
 
+#include "query/rules/methods.hpp"
 #include "query/rules/refusals.hpp"
 
 namespace cairn::query {
@@ -35,8 +36,7 @@ Plan support_plan(Side side) {
 }
 
 Side peer_side(const Rule& rule, Method method, Question question) {
-  if (method == Method::user) return Side::users;
-  if (method == Method::item) return Side::items;
+  if (const auto side = row_of(method).peers) return *side;
   if (rule.reduce) return rule.reduce == Reduce::items ? Side::users : Side::items;
   return question.about;
 }
@@ -68,7 +68,9 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
   Plan plan = rule.preset == Preset::textbook ? textbook_plan(side)
               : estimates                     ? estimate_plan(side)
                                               : support_plan(side);
-  if (method != Method::user && method != Method::item) {
+  plan.method = method;
+  plan.rule = rule;
+  if (row_of(method).is_latent()) {
     // svd fills along the vectors that it shortens. pca centres across them, and so fills across.
     const LatentSpec usual{
         .method = method,
@@ -93,9 +95,9 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
   plan.damping = plan.center == Center::baseline ? rule.damping.value_or(plan.damping) : 0;
   // Clipping would tie all the best items of a factorised list.
   plan.clip = rule.clip.value_or(plan.clip && !(plan.factorises() && question.kind == Kind::list));
-  plan.explain = rule.explain || rule.name_users;
+  plan.explain = rule.explains();
   plan.name_users = rule.name_users;
-  refuse_senseless(rule, plan, question);
+  refuse_senseless(plan, question);
   return plan;
 }
 
@@ -104,7 +106,7 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
 Plans make_plans(const Rule& rule, Question question) {
   const Method method =
       rule.method.value_or(question.about == Side::users ? Method::user : Method::item);
-  refuse_senseless(rule, method, question);
+  refuse_out_of_range(rule);
   if (method != Method::unified) return {make_plan(rule, method, question)};
   Plans plans{make_plan(rule, Method::user, question), make_plan(rule, Method::item, question)};
   plans[1].share = rule.blend.value_or(plans[1].by_estimate ? 0.7 : 0.3);

@@ -60,6 +60,12 @@ struct Plan {
   bool explain = false;
   bool name_users = false;
 
+  /// Never `unified`, which becomes one plan for `user` and one for `item`.
+  Method method = Method::user;
+  /// The rule that the plan was made from. An option whose default is the same under every preset
+  /// needs no field above: read it from here.
+  Rule rule = {};
+
   // Filled in by Models, if the plan needs them.
   std::shared_ptr<const LatentModel> model = {};
   std::shared_ptr<const PeerGroups> groups = {};

@@ -45,10 +45,21 @@ Tuning Store::tune(const TuneOptions& options) {
 Settings Store::settings() const { return parts_->net().state().settings(); }
 
 void Store::save_settings(const Settings& settings) {
-  if (settings.lists) query::make_plans(*settings.lists, {query::Question::Kind::list});
-  if (settings.ratings) query::make_plans(*settings.ratings, {query::Question::Kind::estimate});
+  static_cast<void>(parts_->engine.writer());
+  {
+    const auto net = parts_->net();
+    if (settings.lists) query::resolve(*settings.lists, {Kind::list}, {}, net, parts_->models);
+    if (settings.ratings) {
+      query::resolve(*settings.ratings, {Kind::estimate}, {}, net, parts_->models);
+    }
+  }
   parts_->engine.writer().write_records(
       [&](storage::RecordSink& sink) { storage::encode_settings(sink, settings); });
+}
+
+bool Store::ranks_by_estimate(const Rule& rule) const {
+  return cairn::ranks_by_estimate(
+      query::with_saved(rule, parts_->net().state().settings(), {Kind::list}));
 }
 
 }  // namespace cairn

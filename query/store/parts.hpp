@@ -8,7 +8,7 @@
 #include "query/peers/neighbors.hpp"
 #include "query/peers/target.hpp"
 #include "query/rules/refusals.hpp"
-#include "query/rules/settings.hpp"
+#include "query/rules/resolve.hpp"
 #include "storage/cache/stored_net.hpp"
 #include "storage/engine.hpp"
 
@@ -30,8 +30,7 @@ struct Store::Parts {
   }
 
   Plans plans(const storage::StoredNet& net, const Rule& rule, Question question) {
-    return models.prepare(net, &net.state(),
-                          query::with_saved(rule, net.state().settings(), question), question);
+    return query::resolve(rule, question, net.state().settings(), net, models);
   }
 
   Plans plans(const storage::StoredNet& net, const ListOptions& options, Question question) {

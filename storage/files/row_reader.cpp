@@ -95,7 +95,7 @@ class RowReader {
       visit(row);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::invalid_input) throw;
-      throw blame(row, error.what());
+      throw BadRow(Error(error.kind(), blame(row, error.cause()).cause(), error.remedies()));
     }
     ++file_.rows;
     if (adds_nothing(row, format_)) ++file_.skipped;

@@ -51,11 +51,12 @@ bool Table::next() {
 void Table::leave_out(const BadRow& fault) {
   const std::string_view message = fault.what();
   if (!input_.format.skip_bad) {
+    if (!fault.remedies().empty()) throw Error(fault.kind(), fault.cause(), fault.remedies());
     const bool has_advice = message.find("; ") != std::string_view::npos;
     throw Error(fault.kind(), fmt::format("{}{}", message,
                                           has_advice ? "" : "; --skip-bad leaves out such rows"));
   }
-  if (++summary_.bad <= max_described_rows) summary_.faults.emplace_back(message);
+  if (++summary_.bad <= max_described_rows) summary_.faults.push_back(fault.cause());
 }
 
 void Table::report(std::optional<double> share) const {

@@ -75,9 +75,14 @@ struct Catalog {
 }
 
 struct Settings {
-  # A rule's preset, then its options in a fixed order, NaN for one that is unset. Empty: none saved.
-  lists @0 :List(Float64);
-  ratings @1 :List(Float64);
+  struct Option {
+    name @0 :Text;
+    value @1 :Text;
+  }
+  format1Lists @0 :List(Float64);  # Only the migration reads these two.
+  format1Ratings @1 :List(Float64);
+  lists @2 :List(Option);  # No list: no rule is saved.
+  ratings @3 :List(Option);
 }
 
 struct Model {

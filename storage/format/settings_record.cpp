@@ -1,31 +1,45 @@
 #include "storage/format/settings_record.hpp"
 
+#include "storage/damage.hpp"
 #include "storage/format/message.hpp"
-#include "storage/format/stored_option.hpp"
+
+#include <cairn/options.hpp>
 
 #include <schema.capnp.h>
 
 namespace cairn::storage {
 namespace {
 
-std::vector<double> numbers_of(const std::optional<Rule>& rule) {
-  if (!rule) return {};
-  std::vector<double> numbers{stored_option(rule->preset)};
-  for_each_choice(*rule, *rule, [&](const auto& field, const auto&) {
-    numbers.push_back(field ? stored_option(*field) : std::numeric_limits<double>::quiet_NaN());
-  });
-  return numbers;
+using SavedOptions = capnp::List<schema::Settings::Option>;
+
+Rule rule_of(SavedOptions::Reader saved) {
+  Rule rule;
+  for (const auto entry : saved) {
+    const std::string name = entry.getName();
+    const auto* const option = options::find(options::rule_options(), name);
+    if (option == nullptr) throw_damaged("its saved settings hold an unknown option");
+    try {
+      option->set(rule, entry.getValue().cStr());
+    } catch (const Error&) {
+      throw_damaged("its saved setting for " + name + " is out of range");
+    }
+  }
+  return rule;
 }
 
-std::optional<Rule> rule_of(capnp::List<double>::Reader numbers) {
-  if (numbers.size() == 0) return {};
-  Rule rule{.preset = read_option<Preset>(numbers[0])};
-  unsigned next = 1;
-  for_each_choice(rule, rule, [&]<class T>(std::optional<T>& field, const auto&) {
-    if (next < numbers.size() && !std::isnan(numbers[next])) field = read_option<T>(numbers[next]);
-    ++next;
-  });
-  return rule;
+/// `allocate(count)` makes the list in the message.
+void write_rule(Rule rule, const auto& allocate) {
+  // Each query says for itself whether it wants an explanation.
+  rule.explain = rule.name_users = false;
+  std::vector<std::pair<std::string, std::string>> values;
+  for (const auto& option : options::rule_options()) {
+    if (const auto texts = option.get(rule)) values.emplace_back(option.name, texts->front());
+  }
+  SavedOptions::Builder saved = allocate(static_cast<unsigned>(values.size()));
+  for (unsigned at = 0; at < values.size(); ++at) {
+    saved[at].setName(values[at].first);
+    saved[at].setValue(values[at].second);
+  }
 }
 
 }  // namespace
@@ -34,21 +48,24 @@ Settings read_settings(const Snapshot& snapshot) {
   Settings settings;
   if (std::string bytes; snapshot.get(Family::meta, keys::settings, bytes)) {
     read_message<schema::Settings>(bytes, [&](auto root) {
-      settings = {rule_of(root.getLists()), rule_of(root.getRatings())};
+      if (root.hasLists()) settings.lists = rule_of(root.getLists());
+      if (root.hasRatings()) settings.ratings = rule_of(root.getRatings());
     });
   }
   return settings;
 }
 
 void encode_settings(RecordSink& sink, const Settings& settings) {
-  const std::vector<double> lists = numbers_of(settings.lists);
-  const std::vector<double> ratings = numbers_of(settings.ratings);
+  // Room for two rules, each with two pointers, a name and a value for every option.
+  const std::size_t most_bytes = 2 * options::rule_options().size() * 96;
+  const auto fill = [&](auto root) {
+    if (settings.lists) write_rule(*settings.lists, [&](auto n) { return root.initLists(n); });
+    if (settings.ratings) {
+      write_rule(*settings.ratings, [&](auto n) { return root.initRatings(n); });
+    }
+  };
   sink.add(Family::meta, Operation::put, std::string(keys::settings),
-           build_message<schema::Settings>(
-               (lists.size() + ratings.size()) * sizeof(double), [&](auto root) {
-                 root.setLists(kj::arrayPtr(lists.data(), lists.size()));
-                 root.setRatings(kj::arrayPtr(ratings.data(), ratings.size()));
-               }));
+           build_message<schema::Settings>(most_bytes, fill));
 }
 
 }  // namespace cairn::storage

@@ -26,10 +26,11 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 [[noreturn]] void throw_no_store(const fs::path& folder) {
   std::error_code ignored;
-  throw Error(ErrorKind::no_store, fs::exists(folder, ignored)
-                                       ? "'" + folder.string() + "' is not a Cairn store"
-                                       : "there is no store at '" + folder.string() +
-                                             "'; `cairn init` or `cairn import` makes one");
+  if (fs::exists(folder, ignored)) {
+    throw Error(ErrorKind::no_store, "'" + folder.string() + "' is not a Cairn store");
+  }
+  throw Error(ErrorKind::no_store, "there is no store at '" + folder.string() + "'",
+              {{"to make one", {}, Remedy::Operation::create}});
 }
 
 int open_folder(const fs::path& folder) {

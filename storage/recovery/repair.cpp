@@ -72,9 +72,12 @@ Salvage best_salvage(const Place& place, const fs::path& scratch,
     if (best && best->report.complete()) break;
   }
   if (!best) {
-    throw Error(ErrorKind::damaged, scale ? "nothing in the store can be read; restore a backup"
-                                          : "the store's scale is lost with its header; name it "
-                                            "with --scale, or restore a backup");
+    if (scale)
+      throw Error(ErrorKind::damaged, "nothing in the store can be read; restore a backup");
+    throw Error(ErrorKind::damaged, "the store's scale is lost with its header",
+                {{"if you have no backup, name the scale, as in",
+                  {{"scale", "1:5"}},
+                  Remedy::Operation::repair}});
   }
   return std::move(*best);
 }

@@ -67,9 +67,13 @@ int checked_level(const Scale& scale, double value) {
     refuse(
         fmt::format("{} is off the scale counts, which holds whole numbers from 1 to 2^53", value));
   }
-  const auto wider = widened(scale, value);
-  refuse(fmt::format("the rating {} is off the scale {}{}", value, scale.to_string(),
-                     wider ? "; to accept it: cairn rescale STORE " + wider->to_string() : ""));
+  std::vector<Remedy> remedies;
+  if (const auto wider = widened(scale, value)) {
+    remedies.push_back(
+        {"to accept it", {{"scale", wider->to_string()}}, Remedy::Operation::rescale});
+  }
+  throw Error(ErrorKind::invalid_input,
+              fmt::format("the rating {} is off the scale {}", value, scale.to_string()), remedies);
 }
 
 void check_summable(const Scale& scale) {

@@ -42,9 +42,10 @@ std::size_t apply_once(Transaction& transaction, RetryKeys& keys, const Batch& b
 
 void require_scale(const Scale& stored, const std::optional<Scale>& expected) {
   if (expected && expected->to_string() != stored.to_string()) {
-    throw Error(ErrorKind::invalid_input,
-                fmt::format("the store's scale is {}, not {}; to change it: cairn rescale STORE {}",
-                            stored.to_string(), expected->to_string(), expected->to_string()));
+    throw Error(
+        ErrorKind::invalid_input,
+        fmt::format("the store's scale is {}, not {}", stored.to_string(), expected->to_string()),
+        {{"to change it", {{"scale", expected->to_string()}}, Remedy::Operation::rescale}});
   }
 }
 

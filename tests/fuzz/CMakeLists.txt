@@ -14,7 +14,7 @@ add_compile_options(-Wno-deprecated-declarations)
 set(storage ${PROJECT_SOURCE_DIR}/storage)
 
 # The fuzzers take single sources, since the whole library is slow to build with sanitizers.
-add_library(cairn_fuzz OBJECT entry.cpp
+add_library(cairn_fuzz OBJECT entry.cpp ${PROJECT_SOURCE_DIR}/crn/error.cpp
   ${PROJECT_SOURCE_DIR}/crn/scale.cpp ${storage}/write/checks.cpp ${storage}/bulk/scale_inference.cpp)
 cairn_target(cairn_fuzz)
 target_link_libraries(cairn_fuzz PUBLIC Boost::headers fmt::fmt hwy::hwy)
@@ -33,7 +33,8 @@ set_source_files_properties(${schema_sources} PROPERTIES
   COMPILE_OPTIONS "-w;-include;${storage}/format/message.hpp")
 add_executable(fuzz_records records.cpp one_record.cpp ${schema_sources}
   ${storage}/format/catalog.cpp ${storage}/format/merging.cpp ${storage}/format/model_records.cpp
-  ${storage}/format/records.cpp ${storage}/format/settings_record.cpp)
+  ${storage}/format/records.cpp ${storage}/format/settings_record.cpp
+  ${PROJECT_SOURCE_DIR}/query/rules/option_values.cpp ${PROJECT_SOURCE_DIR}/query/rules/rule_options.cpp)
 cairn_target(fuzz_records)
 target_include_directories(fuzz_records SYSTEM PRIVATE ${CAPNPC_OUTPUT_DIR})
 target_link_libraries(fuzz_records PRIVATE cairn_fuzz CapnProto::capnp)

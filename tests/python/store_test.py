@@ -62,7 +62,7 @@ def test_damage_is_raised_found_and_repaired(films: cairn.Store, tmp_path: Path)
 
 @pytest.mark.parametrize("options, error, cause", [
     ({"mode": "append"}, cairn.InvalidInputError, "mode: expected create_if_missing"),
-    ({"threads": -1}, cairn.InvalidInputError, "threads must be from 0"),
+    ({"threads": -1}, cairn.InvalidInputError, "threads: expected a whole number from 0"),
     ({"cache_bytes": "1G"}, TypeError, "cache_bytes must be an int"),
     ({"scale": (1, 5)}, TypeError, "scale must be a Scale or a str"),
     ({"colour": 1}, TypeError, "unexpected keyword argument 'colour'"),

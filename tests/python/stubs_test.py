@@ -1,33 +1,14 @@
-"""The type stubs agree with the module, and with the shared tables of options."""
+"""The type stubs agree with the module."""
 
 import ast
 import re
 import subprocess
 import sys
-import typing
 from pathlib import Path
-from typing import Any
 
-import cairn
 from cairn import _native
 
 ROOT = Path(__file__).parents[2]
-
-
-def type_for(value_name: str) -> Any:
-    if "|" in value_name:
-        return typing.Literal.__getitem__(tuple(value_name.split("|")))
-    return {"": bool, "N": int, "TAG": str}.get(value_name, float)
-
-
-def test_every_option_of_the_tables_is_typed() -> None:
-    rule, listing = ({name: typing.Optional[type_for(value)] for name, value in table.items()}
-                     for table in _native._option_tables().values())
-    assert typing.get_type_hints(cairn.Rule) == rule
-    typed = typing.get_type_hints(cairn.ListOptions)
-    for name in ("exclude", "only", "where"):
-        del typed[name]
-    assert typed == rule | listing
 
 
 def test_parameters_have_the_names_that_the_stubs_give() -> None:

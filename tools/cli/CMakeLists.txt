@@ -6,7 +6,7 @@ cairn_target(cairn_cli)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn)
 target_compile_definitions(cairn_cli PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cairn_cli PRIVATE
-  cairn::cairn cairn_options cairn_wire Boost::headers CLI11::CLI11 fmt::fmt Threads::Threads)
+  cairn::cairn cairn_wire Boost::headers CLI11::CLI11 fmt::fmt Threads::Threads)
 
 if(CAIRN_SERVER)
   target_sources(cairn_cli PRIVATE serve_command.cpp)

@@ -2,7 +2,8 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/report_file.hpp"
-#include "tools/options/parse.hpp"
+
+#include <cairn/options.hpp>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "tools/cli/command.hpp"
 
-#include "tools/options/parse.hpp"
+#include <cairn/options.hpp>
 
 #include <fmt/format.h>
 
@@ -36,7 +36,7 @@ void Arguments::read(std::string_view name,
     if (has(name)) use(text(name));
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::invalid_input) throw;
-    throw UsageError(fmt::format("{}: {}", name, error.what()));
+    throw UsageError(fmt::format("{}: {}", name, error.cause()));
   }
 }
 

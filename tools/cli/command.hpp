@@ -34,7 +34,8 @@ struct Parameter {
   enum class Kind : std::uint8_t {
     optional,
     required,
-    repeated,  ///< One or more.
+    repeated,  ///< One or more operands.
+    multiple,  ///< An option that may be given any number of times.
     flag,      ///< Its text is "true".
     toggle,    ///< A flag with a --no- form, whose text is "false".
   };
@@ -43,6 +44,8 @@ struct Parameter {
   std::string help;
   Kind kind = Kind::optional;
   std::string value_name = {};
+
+  [[nodiscard]] bool is_flag() const { return kind == Kind::flag || kind == Kind::toggle; }
 };
 using Parameters = std::vector<Parameter>;
 
@@ -52,6 +55,7 @@ Parameters join(std::initializer_list<Parameters> groups);
 class Arguments {
  public:
   void set(const std::string& name, std::vector<std::string> texts);
+  void remove(const std::string& name) { texts_.erase(name); }
 
   [[nodiscard]] bool has(std::string_view name) const { return texts_.contains(name); }
   [[nodiscard]] bool flag(std::string_view name) const;

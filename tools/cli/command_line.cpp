@@ -4,9 +4,9 @@
 
 #include "tools/cli/advice.hpp"
 #include "tools/cli/console.hpp"
-#include "tools/options/parse.hpp"
 
 #include <cairn/cancel.hpp>
+#include <cairn/options.hpp>
 
 #include <fmt/format.h>
 #include <CLI/App.hpp>
@@ -23,12 +23,13 @@ namespace {
 void declare(const Parameter& parameter, CLI::App& parser) {
   using enum Parameter::Kind;
   const auto& [name, help, kind, value_name] = parameter;
-  if (kind == flag || kind == toggle) {
+  if (parameter.is_flag()) {
     parser.add_flag(kind == flag ? name : fmt::format("{},!--no-{}", name, name.substr(2)), help);
     return;
   }
   CLI::Option* option = parser.add_option(name)->description(help)->type_name(value_name);
-  option->required(kind != optional);
+  option->required(kind == required || kind == repeated);
+  if (kind == multiple) option->take_all();
   if (kind == repeated) option->expected(1, -1)->allow_extra_args();
 }
 
@@ -75,13 +76,17 @@ void dispatch(std::span<const Command> commands, int argc, const char* const* ar
   const Arguments arguments = collect(command, parser);
   CancelOptions cancel;
   arguments.read("--timeout", [&](auto text) {
-    cancel.timeout = std::chrono::duration<double>(options::parse_non_negative(text));
+    const double seconds = options::parse_number(text);
+    if (seconds < 0) options::refuse(text, "a number, 0 or more");
+    cancel.timeout = std::chrono::duration<double>(seconds);
   });
   const CancelScope scope(cancel);
   try {
     command.run(arguments);
   } catch (const Error& error) {
-    throw Error(error.kind(), advice_for(arguments.text("STORE"), error.what()));
+    throw Error(error.kind(), error.message([&](const Remedy& remedy) {
+      return command_for(remedy, command, arguments);
+    }));
   }
 }
 

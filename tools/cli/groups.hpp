@@ -3,6 +3,7 @@
 #include <cairn/cairn.hpp>
 
 #include "tools/cli/command.hpp"
+#include "tools/cli/option_parameters.hpp"
 #include "tools/cli/results.hpp"
 
 // Parameters that commands share, each group beside the functions that read it.

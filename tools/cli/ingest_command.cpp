@@ -1,7 +1,8 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/signals.hpp"
-#include "tools/options/parse.hpp"
+
+#include <cairn/options.hpp>
 
 #include <fmt/format.h>
 

@@ -3,15 +3,16 @@
 #include "tools/cli/answers.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
-#include "tools/options/source_names.hpp"
+
+#include <cairn/options.hpp>
 
 namespace cairn::cli {
 namespace {
 
-Answers::Extras ranking_extras(const Store& store, const Rule& rule, std::string_view item_reason,
-                               std::size_t titled) {
-  return {.scale = ranks_by_estimate(rule) ? std::optional(store.scale()) : std::nullopt,
-          .explain = rule.explain,
+Answers::Extras ranking_extras(const Store& store, const Rule& rule, bool by_estimate,
+                               std::string_view item_reason, std::size_t titled) {
+  return {.scale = by_estimate ? std::optional(store.scale()) : std::nullopt,
+          .explain = rule.explains(),
           .item_reason = item_reason,
           .titled = titled};
 }
@@ -33,8 +34,9 @@ void recommend(const Arguments& arguments) {
   require_one_target(arguments);
   const ListOptions options = list_options_of(arguments);
   const Store store = open_store(arguments, OpenMode::read_only);
-  Answers answers(store, style_of(arguments), {"user", "item", "score", "source"},
-                  ranking_extras(store, options.rule, "you rated", 1));
+  Answers answers(
+      store, style_of(arguments), {"user", "item", "score", "source"},
+      ranking_extras(store, options.rule, store.ranks_by_estimate(options.rule), "you rated", 1));
   const auto add = [&](const Cell& user, const std::vector<Pick>& picks) {
     for (const Pick& pick : picks) add_ranked(answers, user, pick.item, pick);
   };
@@ -51,8 +53,9 @@ void neighbors(const Arguments& arguments) {
   require_one_target(arguments);
   const ListOptions options = list_options_of(arguments);
   const Store store = open_store(arguments, OpenMode::read_only);
-  Answers answers(store, style_of(arguments), {"user", "neighbor", "similarity", "common"},
-                  {.explain = options.rule.explain, .item_reason = "you both rated", .titled = {}});
+  Answers answers(
+      store, style_of(arguments), {"user", "neighbor", "similarity", "common"},
+      {.explain = options.rule.explains(), .item_reason = "you both rated", .titled = {}});
   const auto add = [&](const Cell& user, const auto& list) { add_neighbors(answers, user, list); };
   if (arguments.flag("--all")) {
     store.neighbors_all(options, add);
@@ -70,7 +73,7 @@ void similar(const Arguments& arguments) {
   const ListOptions options = list_options_of(arguments);
   const Store store = open_store(arguments, OpenMode::read_only);
   Answers answers(store, style_of(arguments), {"item", "neighbor", "similarity", "common"},
-                  {.explain = options.rule.explain, .item_reason = "of"});
+                  {.explain = options.rule.explains(), .item_reason = "of"});
   const auto add = [&](const Cell& item, const auto& list) { add_neighbors(answers, item, list); };
   if (wants_all) {
     store.similar_all(options, add);
@@ -87,8 +90,9 @@ void audience(const Arguments& arguments) {
   const Store store = open_store(arguments, OpenMode::read_only);
   const std::string& item = arguments.text("ITEM");
   if (!store.has_item(item)) note_unknown("item", item, "falling back to active users");
-  Answers answers(store, style_of(arguments), {"item", "user", "score", "source"},
-                  ranking_extras(store, options.rule, "they rated", 0));
+  Answers answers(
+      store, style_of(arguments), {"item", "user", "score", "source"},
+      ranking_extras(store, options.rule, ranks_by_estimate(options.rule), "they rated", 0));
   for (const Prospect& prospect : store.audience(item, options)) {
     add_ranked(answers, item, prospect.user, prospect);
   }

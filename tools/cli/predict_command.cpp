@@ -2,7 +2,8 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
-#include "tools/options/source_names.hpp"
+
+#include <cairn/options.hpp>
 
 #include <fmt/format.h>
 
@@ -15,7 +16,7 @@ Answers begin_estimates(const Arguments& arguments, const Store& store, const Ru
   return {store,
           style_of(arguments),
           {"user", "item", "value", "neighbors", "source"},
-          {.scale = store.scale(), .explain = rule.explain}};
+          {.scale = store.scale(), .explain = rule.explains()}};
 }
 
 void add(Answers& answers, const Cell& user, std::string_view item, const Estimate& estimate) {

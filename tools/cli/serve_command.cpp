@@ -2,8 +2,9 @@
 #include "tools/cli/groups.hpp"
 #include "tools/cli/signals.hpp"
 #include "tools/cli/target.hpp"
-#include "tools/options/parse.hpp"
 #include "tools/server/server.hpp"
+
+#include <cairn/options.hpp>
 
 #include <fmt/format.h>
 #include <boost/algorithm/string/trim.hpp>

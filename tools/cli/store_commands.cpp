@@ -2,8 +2,9 @@
 
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
-#include "tools/options/parse.hpp"
 #include "tools/wire/escape.hpp"
+
+#include <cairn/options.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -106,7 +106,7 @@ void trace(const Arguments& arguments) {
   require_one_target(arguments);
   arguments.allow_one_of({"--dot", "--json"});
   const ListOptions options = list_options_of(arguments);
-  if (options.rule.explain) throw UsageError("a trace is its own explanation; drop --explain");
+  if (options.rule.explains()) throw UsageError("a trace is its own explanation; drop --explain");
   const Store store = open_store(arguments, OpenMode::read_only);
   const Asker asker(arguments, store, "nothing is activated");
   const Trace stages = store.trace(asker.target(), options);

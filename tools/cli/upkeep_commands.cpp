@@ -1,6 +1,5 @@
 // verify, repair, backup, restore, compact and rescale.
 
-#include "tools/cli/advice.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/wire/escape.hpp"
@@ -39,9 +38,8 @@ void verify_store(const Arguments& arguments) {
   results.flush();
   if (result.sound()) return;
   if (style == Style::table) print_lines("fault", result.faults);
-  throw Error(ErrorKind::damaged,
-              fmt::format("{} is damaged; restore a backup, or run cairn repair {}", folder,
-                          shell_quoted(folder)));
+  throw Error(ErrorKind::damaged, folder + " is damaged",
+              {{"if you have no backup to restore", {}, Remedy::Operation::repair}});
 }
 
 void repair_store(const Arguments& arguments) {

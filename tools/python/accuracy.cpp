@@ -82,10 +82,7 @@ void save_settings(Handle& handle, py::handle lists, py::handle ratings) {
 }
 
 std::string as_arguments(const Rule& rule) {
-  std::string text;
-  for (const auto& [name, value] : keywords_of(rule)) {
-    text += (text.empty() ? "" : ", ") + std::string(py::str("{}={!r}").format(name, value));
-  }
+  const std::string text = as_keywords(keywords_of(rule));
   return text.empty() ? "(default)" : text;
 }
 

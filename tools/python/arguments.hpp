@@ -33,7 +33,7 @@ auto blaming(const Place& place, const Work& work) {
   try {
     return work();
   } catch (const Error& error) {
-    throw Error(error.kind(), std::string(place()) + ": " + error.what());
+    throw error.at(place());
   } catch (const Fault& fault) {
     throw Fault(fault.type, std::string(place()) + ": " + fault.what());
   }

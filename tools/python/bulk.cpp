@@ -60,7 +60,7 @@ py::object load(Handle& handle, py::handle users, py::handle items, py::handle v
 py::dict predict_many(Handle& handle, py::handle users, py::handle items,
                       const py::kwargs& keywords) {
   const Rule rule = rule_of(keywords);
-  AnswerTable table(estimates, rule.explain);
+  AnswerTable table(estimates, rule.explains());
   IdColumn user_ids(users, "user");
   IdColumn item_ids(items, "item");
   require_rows(user_ids, item_ids.size(), "items");
@@ -96,10 +96,10 @@ py::object list_all(Handle& handle, py::handle visit, const py::kwargs& keywords
     handle.run([&](Store& store) { (store.*query)(options, visitor); });
   };
   if (callable_or_none(visit, "visit")) {
-    ask(handing_to(visit, callbacks, options.rule.explain));
+    ask(handing_to(visit, callbacks, options.rule.explains()));
     return py::none();
   }
-  AnswerTable table(layout, options.rule.explain);
+  AnswerTable table(layout, options.rule.explains());
   ask(gathering(table, callbacks));
   return table.columns();
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "tools/options/source_names.hpp"
 #include "tools/python/records.hpp"
+
+#include <cairn/options.hpp>
 
 #include <absl/container/flat_hash_map.h>
 

@@ -1,5 +1,6 @@
 // The module itself: errors, scales, opening, closing and upkeep.
 
+#include "tools/python/advice.hpp"
 #include "tools/python/arguments.hpp"
 #include "tools/python/handle.hpp"
 #include "tools/python/keywords.hpp"
@@ -42,7 +43,7 @@ void translate(std::exception_ptr fault) {
   try {
     std::rethrow_exception(std::move(fault));
   } catch (const Error& error) {
-    raise(class_for(error.kind()), error.what());
+    raise(class_for(error.kind()), error.message(advice_for));
   } catch (const Fault& error) {
     raise(error.type, error.what());
   }
@@ -200,7 +201,6 @@ void bind_upkeep(StoreClass& store) {
 void bind_module(py::module_& module) {
   py::register_local_exception_translator(translate);
   module.attr("__version__") = CAIRN_VERSION;
-  module.def("_option_tables", option_tables);
   bind_scale(module);
   StoreClass store(module, "Store",
                    "A folder of ratings that answers queries. Safe to share between threads.");

@@ -17,7 +17,7 @@ py::object answer_list(Handle& handle, const py::kwargs& keywords, const Ask& as
   Callbacks callbacks;
   const ListOptions options = list_options_of(keywords, callbacks);
   return to_python(handle.run([&](Store& store) { return ask(store, options); }),
-                   options.rule.explain);
+                   options.rule.explains());
 }
 
 template <auto query>
@@ -52,7 +52,7 @@ py::object predict(Handle& handle, py::handle user, py::handle item, const py::k
   const Rule rule = rule_of(keywords);
   return to_python(
       handle.run([&](Store& store) { return store.predict(asker.target(store), id, rule); }),
-      rule.explain);
+      rule.explains());
 }
 
 py::object precompute(Handle& handle, py::handle progress, const py::kwargs& keywords) {
@@ -65,6 +65,11 @@ py::object precompute(Handle& handle, py::handle progress, const py::kwargs& key
 py::object covariances(Handle& handle, const py::kwargs& keywords) {
   const Rule rule = rule_of(keywords);
   return to_python(handle.run([&](Store& store) { return store.covariances(rule); }));
+}
+
+bool store_ranks_by_estimate(Handle& handle, const py::kwargs& keywords) {
+  return handle.run(
+      [rule = rule_of(keywords)](Store& store) { return store.ranks_by_estimate(rule); });
 }
 
 }  // namespace
@@ -85,6 +90,8 @@ void bind_queries(py::module_& module, StoreClass& store) {
       .def("predict", predict, "user"_a, "item"_a, "Estimates a rating.")
       .def("precompute", precompute, py::kw_only(), "progress"_a = py::none(),
            "Stores the peer groups or latent model of a method, in place of the last.")
+      .def("ranks_by_estimate", store_ranks_by_estimate,
+           "Whether recommend() scores by estimated rating, given the saved settings.")
       .def("covariances", covariances, "The matrix whose eigenvectors svd or pca takes.")
       .def("ratings_by", look_up<&Store::ratings_by, user_of>, "user"_a,
            "A user's ratings as given, sorted by item.")

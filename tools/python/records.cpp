@@ -1,7 +1,8 @@
 #include "tools/python/records.hpp"
 
-#include "tools/options/source_names.hpp"
 #include "tools/python/keywords.hpp"
+
+#include <cairn/options.hpp>
 
 #include <array>
 

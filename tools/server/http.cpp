@@ -1,6 +1,7 @@
 #include "tools/server/http.hpp"
 
 #include "tools/replica/replica.hpp"
+#include "tools/server/advice.hpp"
 #include "tools/wire/json_writer.hpp"
 
 #include <cairn/error.hpp>
@@ -23,10 +24,10 @@ Response response_to(const std::exception_ptr& fault) {
   } catch (const Refusal& refused) {
     return error(refused.status(), refused.what(), refused.headers());
   } catch (const Error& failed) {
-    if (failed.kind() == ErrorKind::invalid_input) return error(Status::bad_request, failed.what());
+    const std::string message = failed.message(advice_for);
+    if (failed.kind() == ErrorKind::invalid_input) return error(Status::bad_request, message);
     // A full disk may clear; damage will not.
-    return error(failed.kind() == ErrorKind::io ? Status::unavailable : Status::internal,
-                 failed.what());
+    return error(failed.kind() == ErrorKind::io ? Status::unavailable : Status::internal, message);
   } catch (const replica::Unavailable& failed) {
     return error(Status::unavailable, failed.what());
   } catch (const std::exception& failed) {

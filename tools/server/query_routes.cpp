@@ -1,9 +1,10 @@
 // Each query has a GET for a stored id, and a POST that also takes a profile or long lists of ids.
 
-#include "tools/options/source_names.hpp"
 #include "tools/server/call.hpp"
 #include "tools/wire/provenance.hpp"
 #include "tools/wire/rules.hpp"
+
+#include <cairn/options.hpp>
 
 namespace cairn::server {
 namespace {
@@ -71,12 +72,15 @@ class Extras {
   }
   void provenance(const auto& result, JsonWriter& json) {
     if (result.lag) json.member("lag", *result.lag);
-    if (rule_->explain) wire::write_explanation(result.because, titles_, json.key("because"));
+    if (rule_->explains()) wire::write_explanation(result.because, titles_, json.key("because"));
   }
   /// For a Pick or a Prospect. What popularity fills in has a score, but no rating.
   void ranked(const auto& result, JsonWriter& json) {
     json.member("score", result.score).member("source", options::name_of(result.source));
-    if (ranks_by_estimate(*rule_) && result.source != Source::popular) label(result.score, json);
+    const bool by_estimate = std::is_same_v<decltype(result), const Pick&>
+                                 ? store_->ranks_by_estimate(*rule_)
+                                 : ranks_by_estimate(*rule_);
+    if (by_estimate && result.source != Source::popular) label(result.score, json);
     provenance(result, json);
   }
   void estimate(std::string_view item, const Estimate& result, JsonWriter& json) {
@@ -192,7 +196,7 @@ Outcome trace(Call& call) {
   Members members(call.arguments);
   const Asker asker(members, call.store);
   const ListOptions options = finish_with_list(members);
-  if (options.rule.explain) wire::refuse("a trace is its own explanation; drop explain");
+  if (options.rule.explains()) wire::refuse("a trace is its own explanation; drop explain");
   const Trace stages = call.store.trace(asker.target(), options);
   return respond([&](JsonWriter& json) {
     json.key("entities").objects(stages.entities, [&](const Trace::Entity& entity) {

@@ -1,9 +1,10 @@
 // What the store holds, and its upkeep.
 
-#include "tools/options/parse.hpp"
 #include "tools/server/openapi.hpp"
 #include "tools/server/service.hpp"
 #include "tools/wire/rules.hpp"
+
+#include <cairn/options.hpp>
 
 #include <algorithm>
 

@@ -1,8 +1,7 @@
 #include "tools/wire/json_reader.hpp"
 
-#include "tools/options/parse.hpp"
-
 #include <cairn/files.hpp>
+#include <cairn/options.hpp>
 #include <cairn/text.hpp>
 
 #include <fmt/format.h>

@@ -36,7 +36,7 @@ decltype(auto) within(const auto& place, const auto& read) {
     return read();
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::invalid_input) throw;
-    refuse(place() + ": " + error.what());
+    throw error.at(place());
   }
 }
 

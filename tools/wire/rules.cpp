@@ -1,55 +1,48 @@
 #include "tools/wire/rules.hpp"
 
-#include "tools/options/query_options.hpp"
+#include <cairn/options.hpp>
 
 #include <boost/algorithm/string/case_conv.hpp>
 
 namespace cairn::wire {
 namespace {
 
-template <class Options>
-Options take_options(std::span<const options::Option<Options>> table, Members& members) {
-  Options taken;
-  for (const auto& option : table) {
-    members.take(option.name, [&](const json::value& value) {
-      std::string text = text_of(value);
-      // As in ?explain, a flag needs no value. Python's clients send True.
-      if (option.value_name.empty()) text = text.empty() ? "true" : boost::to_lower_copy(text);
-      option.set(taken, text);
-      return true;
-    });
-  }
-  return taken;
-}
-
 Rule rule_of(const json::value& object) {
   Members members(object);
   Rule rule = take_rule(members);
   members.finish();
-  if (rule.explain) refuse("explain is asked for with a query, and cannot be saved");
+  if (rule.explains()) refuse("explain is asked for with a query, and cannot be saved");
   return rule;
 }
 
 void write_rule(const std::optional<Rule>& rule, JsonWriter& json) {
   if (!rule) return json.raw("null");
-  json.object([&] {
-    for (const auto& option : options::rule_options()) {
-      const std::string text = option.text(*rule);
-      if (text.empty()) continue;
-      json.key(option.name);
-      option.is_choice() ? json.value(text) : json.raw(text);
-    }
-  });
+  json.object([&] { write_options(options::rule_options(), *rule, json); });
 }
 
 }  // namespace
+
+options::Texts texts_of(const options::Description& option, const json::value& value) {
+  using enum options::Type;
+  if (option.takes_many() && (option.type != repeated || value.is_array())) return ids_of(value);
+  const std::string given = text_of(value);
+  if (option.type != flag) return {given};
+  // As in ?explain, a flag needs no value. Python's clients send True.
+  return {given.empty() ? "true" : boost::to_lower_copy(given)};
+}
+
+void write_option(const options::Description& option, const options::Texts& texts,
+                  JsonWriter& json) {
+  using enum options::Type;
+  json.key(option.name);
+  if (option.takes_many()) return json.values(texts);
+  option.type == choice || option.type == text ? json.value(texts.at(0)) : json.raw(texts.at(0));
+}
 
 Rule take_rule(Members& members) { return take_options(options::rule_options(), members); }
 
 ListOptions take_list_options(Members& members) {
   ListOptions list = take_options(options::list_options(), members);
-  list.exclude = members.take("exclude", ids_of).value_or(list.exclude);
-  list.only = members.take("only", ids_of);
   list.rule = take_rule(members);
   return list;
 }

@@ -99,9 +99,10 @@ TEST_CASE("a half-life is refused where it cannot apply") {
     check_error(invalid, words, [&] { static_cast<void>(temp->recommend("u1", {.rule = rule})); });
   };
   refuses({.half_life = 0}, "half-life must be");
-  refuses(fading({.method = Method::mf}), "no half-life");
+  refuses(fading({.method = Method::mf}), "count every rating alike");
   for (const auto similarity : {Similarity::cosine_full, Similarity::jaccard, Similarity::msd})
-    refuses(fading({.similarity = similarity}), "between users");
+    refuses(fading({.similarity = similarity}),
+            "user with agreement, pearson, pearson-pairwise and cosine");
   const ListOptions options{.rule = fading({})};
   check_error(invalid, "about an item", [&] { static_cast<void>(temp->similar("i1", options)); });
   check_error(invalid, "about an item", [&] { static_cast<void>(temp->audience("i1", options)); });

@@ -29,50 +29,6 @@ TEST_CASE("totals that overflow in a merge are damage") {
   check_overflows(Family::summaries, storage::Summaries{{1, {1, 1, INT64_MIN}}});
 }
 
-/// Commits each record with one number replaced by another.
-class Forger final : public storage::RecordSink {
- public:
-  Forger(storage::Database& database, double from, double to)
-      : batch_(database), from_(bytes_of(from)), to_(bytes_of(to)) {}
-
-  void add(Family family, storage::Operation operation, std::string key,
-           std::string value) override {
-    batch_.add(family, operation, key, value.replace(value.find(from_), from_.size(), to_));
-    batch_.commit(false);
-  }
-
- private:
-  static std::string bytes_of(double number) {
-    return {reinterpret_cast<const char*>(&number), sizeof(number)};
-  }
-
-  storage::RecordBatch batch_;
-  std::string from_;
-  std::string to_;
-};
-
-TEST_CASE("a saved setting that its type cannot hold is damage") {
-  const TempFolder folder;
-  const auto database = std::make_shared<storage::Database>(
-      folder.path(), storage::Database::Access::create, nullptr);
-  const auto read_forged = [&](double from, double to) {
-    Forger forger(*database, from, to);
-    encode_settings(forger, {Rule{.preset = Preset::untuned, .method = Method::item, .k = 20}, {}});
-    return read_settings(storage::Snapshot(database));
-  };
-  constexpr auto preset = static_cast<double>(Preset::untuned);
-  constexpr auto method = static_cast<double>(Method::item);
-  CHECK(read_forged(20, 30).lists->k == 30U);
-  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(preset, std::nan("")); });
-  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(method, 256); });
-  CHECK(read_forged(method, 5).lists->method == Method::mf);
-  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(method, 6); });
-  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(method, 0.5); });
-  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(preset, 3); });
-  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(20, -1); });
-  check_error(ErrorKind::damaged, "out of range", [&] { read_forged(20, 0x1p64); });
-}
-
 TEST_CASE("a stored model's option that its type cannot hold is damage") {
   const auto ask_forged = [](std::size_t position, double option) {
     const Rule rule{.method = Method::svd};

@@ -107,7 +107,8 @@ class Victim {
       const std::string message = error.what();
       CAPTURE(message);
       CHECK(error.kind() == ErrorKind::damaged);
-      CHECK(message.find("cairn repair") != std::string::npos);
+      CHECK(std::ranges::count(error.remedies(), Remedy::Operation::repair, &Remedy::operation) ==
+            1);
       return false;
     }
   }

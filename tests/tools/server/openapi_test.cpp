@@ -1,6 +1,5 @@
 #include "tests/support/text_files.hpp"
 #include "tests/tools/server/films.hpp"
-#include "tools/options/query_options.hpp"
 
 #include <fmt/format.h>
 #include <boost/algorithm/string.hpp>
@@ -134,27 +133,6 @@ TEST_CASE("a reply that breaks its schema is noticed") {
         R"({"item":"a","score":1,"source":"popular","more":1})"}) {
     CHECK_FALSE(conforms(json::object{{"items", json::array(1, json::parse(pick))}}, picks));
   }
-}
-
-void check_options(auto table, const std::string& schema, Names expected) {
-  const auto& described = document().at_pointer("/components/schemas/" + schema + "/properties");
-  for (const auto& option : table) {
-    expected.emplace(option.name);
-    const json::object& entry = described.at(option.name).as_object();
-    CHECK(entry.at("description").as_string() == option.help);
-    CHECK((entry.at("type") == "boolean") == option.value_name.empty());
-    std::vector<std::string> words;
-    for (const json::value& word : listed(entry, "enum")) words.emplace_back(word.as_string());
-    CHECK(boost::join(words, "|") == (option.is_choice() ? option.value_name : ""));
-  }
-  Names found;
-  for (const auto& member : described.as_object()) found.emplace(member.key());
-  CHECK(found == expected);
-}
-
-TEST_CASE("the OpenAPI file has exactly the declared query options") {
-  check_options(options::rule_options(), "Rule", {});
-  check_options(options::list_options(), "ListOptions", {"exclude", "only"});
 }
 
 }  // namespace

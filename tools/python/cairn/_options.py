@@ -1,5 +1,7 @@
 """The types of the keyword arguments. None leaves an option unset."""
 
+# Generated from the tables in query/rules/. CONTRIBUTING.md says how to change it.
+
 from collections.abc import Callable, Iterable
 from typing import Literal, SupportsIndex, TypedDict
 
@@ -9,13 +11,37 @@ __all__ = ["FileFormat", "ListOptions", "OpenOptions", "Rule"]
 class Rule(TypedDict, total=False):
     """How an answer is computed."""
 
-    preset: Literal["standard", "textbook", "untuned"] | None
-    method: Literal["user", "item", "unified", "svd", "pca", "mf"] | None
+    preset: Literal[
+        "standard",
+        "textbook",
+        "untuned",
+    ] | None
+    method: Literal[
+        "user",
+        "item",
+        "unified",
+        "svd",
+        "pca",
+        "mf",
+    ] | None
     similarity: Literal[
-        "agreement", "pearson", "pearson-pairwise", "cosine", "cosine-full", "jaccard", "msd",
-        "adjusted-cosine", "residual"] | None
+        "agreement",
+        "pearson",
+        "pearson-pairwise",
+        "cosine",
+        "cosine-full",
+        "jaccard",
+        "msd",
+        "adjusted-cosine",
+        "residual",
+    ] | None
     k: int | None
-    center: Literal["none", "mean", "zscore", "baseline"] | None
+    center: Literal[
+        "none",
+        "mean",
+        "zscore",
+        "baseline",
+    ] | None
     idf: bool | None
     shrink: float | None
     amplify: float | None
@@ -31,10 +57,22 @@ class Rule(TypedDict, total=False):
     ridge: float | None
     half_life: float | None
     dimensions: int | None
-    fill: Literal["row", "column"] | None
-    reduce: Literal["items", "users"] | None
-    covariance: Literal["filled", "observed"] | None
-    project: Literal["filled", "observed"] | None
+    fill: Literal[
+        "row",
+        "column",
+    ] | None
+    reduce: Literal[
+        "items",
+        "users",
+    ] | None
+    covariance: Literal[
+        "filled",
+        "observed",
+    ] | None
+    project: Literal[
+        "filled",
+        "observed",
+    ] | None
     explain: bool | None
     name_users: bool | None
 
@@ -52,10 +90,19 @@ class ListOptions(Rule, total=False):
 
 
 class OpenOptions(TypedDict, total=False):
-    mode: Literal["create_if_missing", "must_exist", "read_only"] | None
+    """How a store is opened."""
+
+    mode: Literal[
+        "create_if_missing",
+        "must_exist",
+        "read_only",
+    ] | None
     cache_bytes: int | None
     threads: int | None
-    durability: Literal["synced", "unsynced"] | None
+    durability: Literal[
+        "synced",
+        "unsynced",
+    ] | None
     queue_changes: int | None
 
 
@@ -64,15 +111,18 @@ class FileFormat(TypedDict, total=False):
 
     columns: str | Iterable[str] | None
     separator: str | None
-    header: bool | None
     encoding: str | None
-    add: bool | None
-    weights: dict[str, int] | None
+    header: bool | None
     matrix: bool | None
-    missing: Iterable[str | int] | None
-    dates: Literal["day-first", "month-first"] | None
+    missing: Iterable[str | SupportsIndex] | None
+    dates: Literal[
+        "day-first",
+        "month-first",
+    ] | None
     decimal_comma: bool | None
     skip_bad: bool | None
+    add: bool | None
+    weights: dict[str, int] | None
     progress: Callable[[int, float | None], object] | None
 
 

@@ -1,0 +1,38 @@
+#include "query/rules/resolve.hpp"
+
+#include "query/models/models.hpp"
+#include "query/rules/rule_options.hpp"
+#include "storage/cache/stored_net.hpp"
+
+namespace cairn::query {
+
+Plans resolve(const Rule& rule, Question question, const Settings& saved,
+              const storage::StoredNet& net, Models& models) {
+  const Rule served = with_saved(rule, saved, question);
+  try {
+    return models.prepare(net, &net.state(), served, question);
+  } catch (const Error& error) {
+    // The refusal may be about an option that the caller never gave.
+    if (error.kind() != ErrorKind::invalid_input || served == rule) throw;
+    throw error.at("with the store's saved settings");
+  }
+}
+
+Rule with_saved(const Rule& rule, const Settings& saved, Question question) {
+  const std::optional<Rule>& base =
+      question.kind == Question::Kind::list ? saved.lists : saved.ratings;
+  if (!base || question.kind == Question::Kind::neighbors || question.about != Side::users) {
+    return rule;
+  }
+  Rule served = *base;
+  for (const RuleOption& row : rule_table()) {
+    if (!row.number(rule)) continue;
+    if (row.saved == RuleOption::Saved::ignored) return rule;
+    row.copy(rule, served);
+  }
+  // A saved ridge would be refused once the caller has turned the fit off.
+  if (rule.refit == std::size_t{0}) served.ridge = rule.ridge;
+  return served;
+}
+
+}  // namespace cairn::query
