@@ -1,5 +1,7 @@
 #include "crn/memory_net.hpp"
 
+#include "crn/memory_times.hpp"
+
 #include <unordered_map>
 
 namespace cairn::crn {
@@ -38,11 +40,12 @@ struct MemoryNet::Nodes {
   Totals totals;
   std::uint64_t serial = new_serial();
   PerSide<OneSide> sides;
-  std::vector<std::vector<Time>> times;
+  std::unique_ptr<MemoryTimes> times;
 };
 
 MemoryNet::MemoryNet(const Scale& scale, PerSide<std::vector<std::string>> names,
-                     std::span<const ArcList> cases, std::vector<std::vector<Time>> times) {
+                     std::span<const ArcList> cases, std::vector<std::vector<Time>> times,
+                     DayChanges corrections) {
   auto nodes = std::make_shared<Nodes>(scale);
   std::vector<ArcList> raters(names.items.size());
   for (Number user = 0; user < cases.size(); ++user) {
@@ -54,8 +57,7 @@ MemoryNet::MemoryNet(const Scale& scale, PerSide<std::vector<std::string>> names
   }
   nodes->fill(Side::users, std::move(names.users), cases);
   nodes->fill(Side::items, std::move(names.items), raters);
-  nodes->times = std::move(times);
-  nodes->times.resize(cases.size());
+  nodes->times = std::make_unique<MemoryTimes>(cases, std::move(times), std::move(corrections));
   nodes_ = std::move(nodes);
 }
 
@@ -75,7 +77,17 @@ const Arcs& MemoryNet::arcs(Side side, Number number) const {
   return nodes_->sides[side].arcs[number];
 }
 
-std::vector<Time> MemoryNet::times(Number user) const { return nodes_->times[user]; }
+std::vector<Time> MemoryNet::times(Number user) const { return nodes_->times->times(user); }
+
+const History& MemoryNet::history(Number user) const { return nodes_->times->history(*this, user); }
+
+const LatestRaters& MemoryNet::latest_raters(Number item) const {
+  return nodes_->times->latest_raters(*this, item);
+}
+
+std::shared_ptr<const Activity> MemoryNet::activity(const Recency& recency) const {
+  return nodes_->times->activity(*this, recency);
+}
 
 const TallyPage& MemoryNet::tally_page(Side side, Number page) const {
   return nodes_->sides[side].tallies[page];

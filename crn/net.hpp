@@ -1,6 +1,8 @@
 #pragma once
 
+#include "crn/activity.hpp"
 #include "crn/arcs.hpp"
+#include "crn/history.hpp"
 #include "crn/names.hpp"
 #include "crn/tallies.hpp"
 #include "crn/workers.hpp"
@@ -45,8 +47,11 @@ class Net {
     found.clear();
     for (const Number number : numbers) found.push_back(&arcs(side, number));
   }
-  /// For each of a user's arcs, with the least Time for none; empty if none has one.
+  /// For each of a user's arcs, with no_time for none; empty if none has one.
   [[nodiscard]] virtual std::vector<Time> times(Number user) const = 0;
+  [[nodiscard]] virtual const History& history(Number user) const = 0;
+  [[nodiscard]] virtual const LatestRaters& latest_raters(Number item) const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const Activity> activity(const Recency& recency) const = 0;
   [[nodiscard]] virtual const TallyPage& tally_page(Side side, Number page) const = 0;
   [[nodiscard]] virtual const NamePage& name_page(Side side, Number page) const = 0;
 

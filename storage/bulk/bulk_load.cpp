@@ -1,5 +1,6 @@
 #include "storage/bulk/bulk_load.hpp"
 
+#include "storage/bulk/resolving.hpp"
 #include "storage/bulk/table_set.hpp"
 #include "storage/recovery/opening.hpp"
 #include "storage/write/checks.hpp"
@@ -15,8 +16,9 @@ namespace cairn::storage {
 namespace {
 
 constexpr std::uint64_t usual_rows_per_share = 1'000'000;
-// What a row costs while its share is encoded: its Edit, its place in the order, its records.
-constexpr std::uint64_t encoding_bytes_per_row = 64;
+// What a row costs while its share is encoded: itself, its Edit, its place in the order, its
+// records.
+constexpr std::uint64_t encoding_bytes_per_row = 96;
 // These shares make one table of cases, since every table adds to the time of an open.
 constexpr std::size_t most_shares_per_table = 8;
 
@@ -25,6 +27,11 @@ struct Share {
   Number first_user = 0;
   Number end_user = 0;
   RowLog rows;
+};
+
+struct Buffers {
+  crn::Buffer<LoadedRow> rows;
+  std::vector<Edit> edits;
 };
 
 class BulkLoad {
@@ -36,11 +43,12 @@ class BulkLoad {
         ledger_(state.ledger),
         tables_(database, staged.memory_bytes) {}
 
-  void run(const crn::Workers& workers, const LoadRecords& encode_more) {
-    TableSet::Part names(tables_);
-    for (const Side side : crn::both_sides) number_ids(side, names);
+  void run(const StoredNet& before, const crn::Workers& workers, const LoadRecords& encode_more) {
+    for (const Side side : crn::both_sides) number_ids(side);
     deal_rows(workers.threads());
     encode_shares(workers);
+    TableSet::Part names(tables_);
+    for (const Side side : crn::both_sides) name_ids(side, before, names);
     if (encode_more) encode_more(names, summary_);
     encode_header(names, *scale_);
     encode_commit(names, ledger_);
@@ -52,7 +60,7 @@ class BulkLoad {
   [[nodiscard]] const LoadSummary& summary() const { return summary_; }
 
  private:
-  void number_ids(Side side, RecordSink& sink) {
+  void number_ids(Side side) {
     const StagedIds& ids = staged_->ids[side];
     std::vector<Number> order(ids.size());
     std::iota(order.begin(), order.end(), Number{0});
@@ -62,19 +70,14 @@ class BulkLoad {
       std::ranges::stable_sort(order, std::greater(), [&](Number staged) { return rows[staged]; });
     }
     const Number first_new = ledger_.totals.limit[side];
-    std::vector<Naming> namings;
     numbers_[side].resize(order.size());
     for (const Number staged : order) {
       const std::string_view id = ids.id(staged);
       auto number = first_new > 0 ? state_->find(side, id) : std::nullopt;
-      if (!number) {
-        number = take_number(side, ledger_.totals.limit[side]);
-        namings.push_back({*number, std::string(id)});
-      }
+      if (!number) number = take_number(side, ledger_.totals.limit[side]);
       numbers_[side][staged] = *number;
     }
-    ledger_.totals.known[side] += static_cast<Number>(namings.size());
-    encode_namings(sink, side, namings, first_new);
+    if (staged_->sums) gained_[side].resize(ledger_.totals.limit[side]);
   }
 
   // A share ends with a block, so that its records need no merging, unless that takes too much
@@ -115,82 +118,88 @@ class BulkLoad {
     // Each thread still gets several turns, so that all finish at about the same time.
     const std::size_t turn =
         std::clamp<std::size_t>(shares_.size() / (8 * workers.threads()), 1, most_shares_per_table);
-    // Fresh memory is slow to touch, so each turn passes its buffer on.
-    std::vector<crn::Buffer<Edit>> spare;
+    // Fresh memory is slow to touch, so each turn passes its buffers on.
+    std::vector<Buffers> spare;
     workers.for_each(crn::parts_of(shares_.size(), turn), [&](std::size_t index) {
       std::unique_lock lock(mutex_);
       if (spare.empty()) spare.emplace_back();
-      crn::Buffer<Edit> edits = std::move(spare.back());
+      Buffers buffers = std::move(spare.back());
       spare.pop_back();
       lock.unlock();
       TableSet::Part part(tables_);
       for (std::size_t i = index * turn; i < std::min((index + 1) * turn, shares_.size()); ++i) {
-        encode_share(shares_[i], edits, part);
+        encode_share(shares_[i], buffers, part);
       }
       part.finish();
       lock.lock();
-      spare.push_back(std::move(edits));
+      spare.push_back(std::move(buffers));
     });
   }
 
-  void encode_share(Share& share, crn::Buffer<Edit>& edits, RecordSink& sink) {
-    const Scale& scale = *scale_;
+  // Sorts the share's rows by user. Returns where each user's end.
+  std::vector<std::size_t> group_rows(Share& share, crn::Buffer<LoadedRow>& rows) const {
     const auto counts = std::span(rows_by_user_).first(share.end_user).subspan(share.first_user);
     std::vector<std::size_t> ends(counts.size());
     std::exclusive_scan(counts.begin(), counts.end(), ends.begin(), std::size_t{0});
-    LoadSummary summary{.rows = share.rows.size()};
-    edits.clear();
-    edits.resize(share.rows.size());
+    rows.clear();
+    rows.resize(share.rows.size());
     // Few values recur, and finding a level takes a division.
     std::array<std::pair<double, int>, 256> levels{};
     share.rows.drain([&](Number user, Number item, double value, Time time) {
       auto& [known_value, level] =
           levels[std::bit_cast<std::uint64_t>(value) * 0x9E3779B97F4A7C15 >> 56U];
-      if (level == 0 || value != known_value) level = checked_level(scale, known_value = value);
-      edits[ends[user - share.first_user]++] = {user, item, 0,
-                                                StoredRating::of(scale, level, value, time)};
+      if (!staged_->sums && (level == 0 || value != known_value)) {
+        level = checked_level(*scale_, known_value = value);
+      }
+      rows[ends[user - share.first_user]++] = {item, static_cast<Level>(level), value, time};
     });
-    std::size_t resolved = 0;
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-      if (counts[i] == 0) continue;
-      resolved += resolve({&edits[ends[i] - counts[i]], counts[i]}, &edits[resolved], summary);
+    return ends;
+  }
+
+  void encode_share(Share& share, Buffers& buffers, RecordSink& sink) {
+    const std::vector<std::size_t> ends = group_rows(share, buffers.rows);
+    buffers.edits.clear();
+    buffers.edits.reserve(buffers.rows.size());
+    Resolver resolver(*scale_, staged_->sums, buffers.edits);
+    for (Number user = share.first_user; user < share.end_user; ++user) {
+      const std::size_t count = rows_by_user_[user];
+      if (count == 0) continue;
+      const std::uint64_t size = resolver.resolve(
+          user, {&buffers.rows[ends[user - share.first_user] - count], count},
+          user < state_->ledger.totals.limit.users ? state_->read_case(user) : Links());
+      if (size > max_ratings_per_user) check_case_size(id_of(user), size);
     }
 
-    const Delta delta({edits.data(), resolved});
-    delta.encode_into(sink, scale, state_->ledger.totals.limit);
+    const Delta delta(buffers.edits);
+    delta.encode_into(sink, *scale_, state_->ledger.totals.limit);
+    const LoadSummary& summary = resolver.summary();
     const std::lock_guard lock(mutex_);
     delta.add_to(ledger_);
     summary_ = {summary_.rows + summary.rows, summary_.added + summary.added,
                 summary_.replaced + summary.replaced, summary_.outdated + summary.outdated};
+    if (!staged_->sums) return;
+    for (const Edit& edit : buffers.edits) {
+      const int gain = static_cast<int>(edit.after.level != 0) - static_cast<int>(edit.before != 0);
+      gained_.users[edit.user] += gain;
+      gained_.items[edit.item] += gain;
+    }
   }
 
-  // Resolves one user's rows, in order of arrival, against each other and the stored case.
-  std::size_t resolve(std::span<const Edit> arrived, Edit* out, LoadSummary& summary) const {
-    const std::vector<Edit> rows(arrived.begin(), arrived.end());
-    const Number user = rows.front().user;
-    crn::Buffer<std::uint64_t> order(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) order[i] = paired(rows[i].item, i);
-    sort_keys(order);
-    const Links stored =
-        user < state_->ledger.totals.limit.users ? state_->read_case(user) : Links();
-    std::uint64_t size = stored.size();
-    std::size_t written = 0;
-    for (const std::uint64_t key : order) {
-      const Edit& row = rows[second_of(key)];
-      const bool repeated = written > 0 && out[written - 1].item == row.item;
-      const StoredRating held = repeated ? out[written - 1].after : stored.find(row.item);
-      const bool sums = staged_->sums && held.level != 0;
-      if (!sums && held.outlasts(row.after.time)) {
-        ++summary.outdated;
-        continue;
+  // This waits for the rows to be resolved, since returns can leave an id with no rating.
+  void name_ids(Side side, const StoredNet& before, RecordSink& sink) {
+    const Number first_new = before.limit(side);
+    std::vector<Naming> namings;
+    for (Number staged = 0; staged < numbers_[side].size(); ++staged) {
+      const Number number = numbers_[side][staged];
+      const bool is_new = number >= first_new;
+      const std::int64_t gain = staged_->sums ? gained_[side][number] : 1;
+      if (is_new ? gain > 0 : gain < 0 && before.tally(side, number).count == -gain) {
+        namings.push_back({number, std::string(staged_->ids[side].id(staged)), !is_new});
+        ledger_.totals.known[side] += is_new ? 1 : Number(-1);
       }
-      ++(held.level == 0 ? summary.added : summary.replaced);
-      size += held.level == 0 ? 1 : 0;
-      if (!repeated) out[written++] = {user, row.item, held.level, {}};
-      out[written - 1].after = sums ? checked_sum(*scale_, held, row.after) : row.after;
     }
-    if (size > max_ratings_per_user) check_case_size(id_of(user), size);
-    return written;
+    std::ranges::sort(namings, {}, &Naming::number);
+    encode_ids(sink, side, namings, first_new);
   }
 
   [[nodiscard]] std::string_view id_of(Number user) const {
@@ -201,7 +210,8 @@ class BulkLoad {
   const State* state_;
   StagedRatings* staged_;
   const Scale* scale_;
-  crn::PerSide<std::vector<Number>> numbers_;  // The store's, by staged number.
+  crn::PerSide<std::vector<Number>> numbers_;       // The store's, by staged number.
+  crn::PerSide<std::vector<std::int32_t>> gained_;  // Ratings, by number. Only for events.
   std::vector<std::uint32_t> rows_by_user_;
   std::deque<Share> shares_;
   std::mutex mutex_;
@@ -218,7 +228,7 @@ LoadSummary bulk_load(const std::shared_ptr<Database>& database, NodeCache& cach
   if (staged.sums) check_summable(scale);
   const auto state = cache.current();
   BulkLoad load(*database, *state, staged, scale);
-  load.run(workers, encode_more);
+  load.run(StoredNet(cache, state), workers, encode_more);
   NodeCache::Update update(cache, std::make_shared<State>(database, scale, load.ledger()));
   update.drop_everything();
   update.publish();

@@ -1,6 +1,7 @@
 #include "storage/bulk/staged_ratings.hpp"
 
 #include "storage/write/checks.hpp"
+#include "storage/write/counts.hpp"
 
 #include <boost/container_hash/hash.hpp>
 
@@ -25,7 +26,9 @@ void StagedRatings::add(std::string_view user, std::string_view item, double val
   const Number item_number = number_for(Side::items, item, known_item);
   if (known_user != nullptr && !sums) check_case_size(user, known_user->rows + 1);
   const Time stored_time = checked_time(time);
-  if (scale_) {
+  if (sums) {
+    check_amount(value);
+  } else if (scale_) {
     checked_level(*scale_, value);
   } else {
     check_finite(value);

@@ -31,6 +31,7 @@ void NodeCache::offer(Slot& slot, std::unique_ptr<Node>& node, std::uint64_t ser
   std::unique_lock lock(mutex_);
   node->since = std::max(slot.changed, all_changed_);
   if (node->since > serial || slot.node.load(std::memory_order_relaxed) != nullptr) return;
+  node->place = static_cast<std::uint32_t>(filled_.size());
   filled_.push_back(&slot);
   bytes_ += node->bytes;
   slot.node.store(node.release(), std::memory_order_release);
@@ -49,6 +50,15 @@ void NodeCache::retire(Node* node) {
   current_->retired.emplace_back(node);
 }
 
+void NodeCache::empty(Slot& slot) {
+  Node* const node = slot.node.load(std::memory_order_relaxed);
+  retire(node);
+  filled_.back()->node.load(std::memory_order_relaxed)->place = node->place;
+  filled_[node->place] = filled_.back();
+  filled_.pop_back();
+  slot.node.store(nullptr, std::memory_order_release);
+}
+
 // The clock algorithm. It goes a little under the budget, so that it need not run on every miss.
 void NodeCache::evict() {
   std::size_t spared = 0;
@@ -60,10 +70,8 @@ void NodeCache::evict() {
       ++hand_;
       continue;
     }
-    slot.node.store(nullptr, std::memory_order_release);
-    retire(node);
-    filled_[hand_++] = filled_.back();
-    filled_.pop_back();
+    empty(slot);
+    ++hand_;
   }
 }
 
@@ -88,13 +96,20 @@ void NodeCache::Update::replace(Slot& slot, std::unique_ptr<Node> node) {
   Node* const old = slot.node.load(std::memory_order_relaxed);
   node->since = next_->serial;
   node->older = old;
+  node->place = old->place;
   node->used.store(old->used.load(std::memory_order_relaxed), std::memory_order_relaxed);
   cache_->retire(old);
   cache_->bytes_ += node->bytes;
   slot.node.store(node.release(), std::memory_order_release);
 }
 
+void NodeCache::Update::drop(Slot& slot) {
+  slot.changed = next_->serial;
+  if (slot.node.load(std::memory_order_relaxed) != nullptr) cache_->empty(slot);
+}
+
 void NodeCache::Update::drop_everything() {
+  cache_->activity_log.restart(next_->serial);
   cache_->all_changed_ = next_->serial;
   for (Slot* slot : cache_->filled_) cache_->retire(slot->node.exchange(nullptr));
   cache_->filled_.clear();

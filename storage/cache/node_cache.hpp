@@ -1,6 +1,7 @@
 #pragma once
 
 #include "storage/cache/state.hpp"
+#include "storage/cache/stored_times.hpp"
 
 #include <atomic>
 #include <bit>
@@ -21,6 +22,7 @@ struct Node {
   std::uint64_t since = 0;
   const Node* older = nullptr;  ///< What it replaced. Alive only for pins taken before `since`.
   std::size_t bytes = 0;
+  std::uint32_t place = 0;  ///< Of its slot, among those that the cache has filled.
   mutable std::atomic<bool> used = true;
 };
 
@@ -108,6 +110,18 @@ class NodeCache {
         replace(slot, std::make_unique<NodeOf<T>>([&] { return change(value); }));
       }
     }
+    /// The same, where change(value) is an optional. If it is empty, the value is dropped.
+    template <class T, class Change>
+    void patch_or_drop(Slots<T>& slots, Number number, Change change) {
+      const Node* const old = slots[number].node.load(std::memory_order_relaxed);
+      std::optional<T> next;
+      if (old != nullptr) next = change(static_cast<const NodeOf<T>*>(old)->value);
+      if (!next) return drop(slots[number]);
+      patch(slots, number, [&](const T&) { return std::move(*next); });
+    }
+    /// Takes a value out of the cache, so that the next query reads it afresh.
+    void drop(Slot& slot);
+    [[nodiscard]] std::uint64_t serial() const { return next_->serial; }
     /// For changes too large to patch.
     void drop_everything();
     void publish();
@@ -143,9 +157,13 @@ class NodeCache {
   crn::PerSide<Slots<crn::TallyPage>> tallies;
   crn::PerSide<Slots<crn::NamePage>> names;
   crn::PerSide<NumberHints> hints;
+  Slots<crn::History> histories;
+  Slots<crn::LatestRaters> latest_raters;
+  ActivityLog activity_log;
 
  private:
   void retire(Node* node);
+  void empty(Slot& slot);
   void evict();
   void start_epoch(std::shared_ptr<const State> state, std::unique_lock<std::mutex>& lock);
 

@@ -23,6 +23,9 @@ struct State {
   [[nodiscard]] crn::TallyPage read_tallies(Side side, Number page) const;
   [[nodiscard]] crn::NamePage read_names(Side side, Number page) const;
 
+  /// False for a store of format 1 that is open to read.
+  [[nodiscard]] bool has_times_in_arcs() const { return !snapshot.has_overlay(); }
+
   /// Read on first use.
   [[nodiscard]] const Settings& settings() const;
 
@@ -34,6 +37,7 @@ struct State {
   /// A commit that leaves them true hands these on to the next state.
   std::shared_ptr<ItemSets> hidden = std::make_shared<ItemSets>();
   std::shared_ptr<ItemSets> tagged = std::make_shared<ItemSets>();
+  mutable crn::RecentActivities activities;
 
  private:
   mutable std::once_flag settings_read_;

@@ -89,6 +89,22 @@ const crn::Arcs& StoredNet::arcs(Side side, Number number) const {
 
 std::vector<Time> StoredNet::times(Number user) const { return state_->read_case(user).times; }
 
+const crn::History& StoredNet::history(Number user) const {
+  return node(cache_->histories, user, [&] {
+    const Links links = state_->read_case(user);
+    return crn::History(links.arcs, links.times);
+  });
+}
+
+const crn::LatestRaters& StoredNet::latest_raters(Number item) const {
+  return node(cache_->latest_raters, item,
+              [&] { return crn::LatestRaters(*this, read_raters(*state_, item)); });
+}
+
+std::shared_ptr<const crn::Activity> StoredNet::activity(const crn::Recency& recency) const {
+  return cache_->activity_log.activity(*state_, recency);
+}
+
 const crn::TallyPage& StoredNet::tally_page(Side side, Number page) const {
   return node(cache_->tallies[side], page, [&] { return state_->read_tallies(side, page); });
 }

@@ -33,6 +33,10 @@ class StoredNet final : public crn::Net {
   void gather(Side side, std::span<const Number> numbers,
               std::vector<const crn::Arcs*>& found) const override;
   [[nodiscard]] std::vector<Time> times(Number user) const override;
+  [[nodiscard]] const crn::History& history(Number user) const override;
+  [[nodiscard]] const crn::LatestRaters& latest_raters(Number item) const override;
+  [[nodiscard]] std::shared_ptr<const crn::Activity> activity(
+      const crn::Recency& recency) const override;
   [[nodiscard]] const crn::TallyPage& tally_page(Side side, Number page) const override;
   [[nodiscard]] const crn::NamePage& name_page(Side side, Number page) const override;
 

@@ -1,6 +1,7 @@
 #include "storage/format/merging.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/format/day_records.hpp"
 #include "storage/format/records.hpp"
 
 #include <algorithm>
@@ -43,6 +44,13 @@ void absorb(Summary& summary, const Summary& later) {
                    total_of<std::int64_t>(summary.tally.squares, later.tally.squares)};
 }
 bool is_void(const Summary& summary) { return summary.tally == crn::Tally{}; }
+
+std::uint64_t key(const DaySum& sum) { return sum.number; }
+void absorb(DaySum& sum, const DaySum& later) {
+  sum.count = total_of<std::int64_t>(sum.count, later.count);
+  sum.sum = total_of<std::int64_t>(sum.sum, later.sum);
+}
+bool is_void(const DaySum& sum) { return sum.count == 0 && sum.sum == 0; }
 
 template <class Entry>
 void fold(std::vector<Entry>& entries, bool whole) {
@@ -94,7 +102,7 @@ std::string merge_counters(std::span<const std::string_view> parts) {
 
 }  // namespace
 
-std::string merge_records(Family family, [[maybe_unused]] std::string_view key,
+std::string merge_records(Family family, std::string_view key,
                           std::span<const std::string_view> parts, bool whole) {
   switch (family) {
     case Family::meta:
@@ -105,6 +113,7 @@ std::string merge_records(Family family, [[maybe_unused]] std::string_view key,
     case Family::arcs:
       return merge_links(parts, whole);
     case Family::entities:
+      if (key.starts_with(keys::days)) return merge_lists<DaySums>(parts, whole);
       return merge_lists<Entities>(parts, whole);
     case Family::summaries:
       return merge_lists<Summaries>(parts, whole);
@@ -117,7 +126,7 @@ std::string merge_records(Family family, [[maybe_unused]] std::string_view key,
 
 bool is_empty_record(Family family, std::string_view key, std::string_view value) {
   static const std::array empty{encode(Names()), encode(Links()), encode(Entities()),
-                                encode(Summaries())};
+                                encode(Summaries()), encode(DaySums())};
   return family != Family::meta && family != Family::models && key != keys::header &&
          std::ranges::find(empty, value) != empty.end();
 }

@@ -62,6 +62,10 @@ inline capnp::Data::Reader as_data(std::string_view text) {
 
 inline std::string as_string(capnp::Data::Reader data) { return {data.begin(), data.end()}; }
 
+inline std::string_view as_view(capnp::Data::Reader data) {
+  return {reinterpret_cast<const char*>(data.begin()), data.size()};
+}
+
 inline unsigned list_size(std::size_t size) { return static_cast<unsigned>(size); }
 
 }  // namespace cairn::storage

@@ -1,6 +1,7 @@
 #include "storage/format/records.hpp"
 
 #include "storage/format/message.hpp"
+#include "storage/format/packed_links.hpp"
 
 #include <schema.capnp.h>
 
@@ -127,26 +128,42 @@ std::string encode(std::span<const Number> numbers, std::span<const Level> level
 }
 
 std::string encode(const Links& links) {
-  const std::size_t bytes = (links.size() * (sizeof(Number) + sizeof(Level))) +
-                            (links.values.size() * sizeof(double)) +
-                            (links.times.size() * sizeof(Time));
-  return build_message<schema::Links>(bytes, [&](auto root) {
-    write_arcs(root, links.arcs.numbers, links.arcs.levels);
-    if (!links.values.empty()) root.setValues(kj::arrayPtr(links.values.data(), links.size()));
-    if (!links.times.empty()) root.setTimes(kj::arrayPtr(links.times.data(), links.size()));
-  });
+  const std::string packed = links.times.empty() ? std::string() : pack_links(links);
+  const std::size_t arc_bytes =
+      packed.empty() ? links.size() * (sizeof(Number) + sizeof(Level)) : packed.size();
+  return build_message<schema::Links>(
+      arc_bytes + (links.values.size() * sizeof(double)), [&](auto root) {
+        if (packed.empty()) {
+          write_arcs(root, links.arcs.numbers, links.arcs.levels);
+        } else {
+          root.setPacked(as_data(packed));
+        }
+        if (!links.values.empty()) root.setValues(kj::arrayPtr(links.values.data(), links.size()));
+      });
 }
 
 void decode(std::string_view bytes, crn::ArcList& arcs) {
-  read_message<schema::Links>(bytes, [&](auto root) { read_arcs(root, arcs); });
+  read_message<schema::Links>(bytes, [&](auto root) {
+    root.hasPacked() ? unpack_links(as_view(root.getPacked()), arcs) : read_arcs(root, arcs);
+  });
 }
 
 void decode(std::string_view bytes, Links& links) {
   read_message<schema::Links>(bytes, [&](auto root) {
     const std::size_t first = links.size();
-    read_arcs(root, links.arcs);
+    if (root.hasPacked()) {
+      unpack_links(as_view(root.getPacked()), links);
+    } else {
+      read_arcs(root, links.arcs);
+      read_optional(root.getTimes(), first, links.size(), no_time, links.times);
+      for (const Time time : root.getTimes()) {
+        if (time != no_time && (time < earliest_time || time > latest_time)) {
+          throw_damaged("a record holds a time that cannot be");
+        }
+      }
+    }
     read_optional(root.getValues(), first, links.size(), StoredRating::on_grid, links.values);
-    read_optional(root.getTimes(), first, links.size(), no_time, links.times);
+    if (!links.events.empty()) links.events.resize(links.size());
   });
 }
 

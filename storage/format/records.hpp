@@ -3,18 +3,17 @@
 #include "crn/arcs.hpp"
 #include "crn/tallies.hpp"
 #include "storage/format/keys.hpp"
+#include "storage/format/stored_rating.hpp"
 
 #include <cairn/ratings.hpp>
 
 #include <cmath>
-#include <limits>
 #include <vector>
 
 /// The values of schema.capnp as plain structs.
 namespace cairn::storage {
 
 inline constexpr std::uint32_t format_version = 2;
-inline constexpr Time no_time = std::numeric_limits<Time>::min();
 
 struct Header {
   std::uint32_t format = format_version;
@@ -39,38 +38,16 @@ struct Name {
 };
 using Names = std::vector<Name>;
 
-/// What a case holds for one item.
-struct StoredRating {
-  static constexpr double on_grid = std::numeric_limits<double>::quiet_NaN();
-
-  static StoredRating of(const Scale& scale, int level, double value, Time time) {
-    return {scale.value_of(level) == value ? on_grid : value, time, static_cast<Level>(level)};
-  }
-  [[nodiscard]] double value(const Scale& scale) const {
-    return std::isnan(given) ? scale.value_of(level) : given;
-  }
-  [[nodiscard]] std::optional<Time> known_time() const {
-    return time == no_time ? std::nullopt : std::optional(time);
-  }
-  /// The later arrival wins, unless both have times and its time is older.
-  [[nodiscard]] bool outlasts(Time arriving) const {
-    return level != 0 && arriving != no_time && arriving < time;
-  }
-
-  double given = on_grid;
-  Time time = no_time;
-  Level level = 0;
-};
-
 struct Links {
   crn::ArcList arcs;
   std::vector<double> values;  ///< Empty if all are on the grid.
-  std::vector<Time> times;     ///< Empty if none has one.
+  std::vector<Time> times;     ///< Empty if none has one. An item's arcs keep crn::minute_of().
+  std::vector<SharedEvents> events;  ///< Empty if no count has more than one.
 
   [[nodiscard]] std::size_t size() const { return arcs.size(); }
   [[nodiscard]] StoredRating at(std::size_t i) const {
     return {values.empty() ? StoredRating::on_grid : values[i], times.empty() ? no_time : times[i],
-            arcs.levels[i]};
+            arcs.levels[i], events.empty() ? nullptr : events[i]};
   }
   /// Level 0 if there is no link to the number.
   [[nodiscard]] StoredRating find(Number number) const {
@@ -87,12 +64,17 @@ struct Links {
       times.resize(size(), no_time);
       times.push_back(held.time);
     }
+    if (!events.empty() || held.events) {
+      events.resize(size());
+      events.push_back(held.events);
+    }
     arcs.push_back(number, held.level);
   }
   void clear() {
     arcs.resize(0);
     values.clear();
     times.clear();
+    events.clear();
   }
 };
 

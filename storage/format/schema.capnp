@@ -51,7 +51,13 @@ struct Links {
   gaps @0 :List(UInt32);     # Each number less the one before; the first is itself.
   levels @1 :Data;           # 0 removes the link.
   values @2 :List(Float64);  # As given. NaN, or no list: exactly the level's value.
-  times @3 :List(Int64);     # The least Int64, or no list: no time.
+  times @3 :List(Int64);     # The least Int64, or no list: no time. Only format 1 writes it.
+  packed @4 :Data;           # If any link has a time, in place of gaps, levels and times.
+}
+
+struct DaySums {
+  # Some items' tallies for one day, or the calendar.
+  packed @0 :Data;
 }
 
 struct Entities {

@@ -1,6 +1,8 @@
 #include "storage/migration/steps.hpp"
 
+#include "storage/format/day_records.hpp"
 #include "storage/migration/settings.hpp"
+#include "storage/migration/times.hpp"
 
 namespace cairn::storage {
 
@@ -8,6 +10,8 @@ std::span<const MigrationStep> migration_steps() {
   static const std::vector<MigrationStep> steps{
       // One row for each step: {family, {key prefixes}, function}.
       {Family::meta, {keys::settings}, migrate_settings},
+      {Family::entities, {keys::days}, migrate_days},
+      {Family::arcs, {}, migrate_arc_times},
   };
   return steps;
 }

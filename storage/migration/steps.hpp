@@ -17,6 +17,7 @@ namespace cairn::storage {
 struct MigrationStep {
   Family family;
   /// Every key that the step writes or erases starts with one of these. No two steps share a key.
+  /// A step with no prefixes is run by writers alone.
   std::vector<std::string_view> prefixes;
   /// `old` shows the records of format 1, without those of any step. A key is put or erased only
   /// once, or else merged any number of times.

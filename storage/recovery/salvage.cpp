@@ -42,7 +42,9 @@ crn::PerSide<std::vector<std::string>> read_ids(const Snapshot& snapshot,
 class Salvager {
  public:
   Salvager(const State& state, crn::PerSide<std::vector<std::string>> ids)
-      : state_(&state), ids_(std::move(ids)), salvage_{StagedRatings(state.scale)} {}
+      : state_(&state), ids_(std::move(ids)), salvage_{StagedRatings(state.scale)} {
+    salvage_.ratings.sums = state.scale.kind() == Scale::Kind::counts;
+  }
 
   Salvage run() {
     read_cases();
@@ -50,7 +52,6 @@ class Salvager {
     for (const auto& [user, doubt] : doubtful_) resolve(user, doubt);
     copy_others(Family::meta, "ingest positions and saved settings");
     copy_others(Family::items, "the catalogue");
-    salvage_.report.ratings = salvage_.ratings.rows.size();
     return std::move(salvage_);
   }
 
@@ -75,8 +76,16 @@ class Salvager {
   void keep(Number user, const Links& links) {
     for (std::size_t i = 0; i < links.size(); ++i) {
       const StoredRating held = links.at(i);
-      salvage_.ratings.add(id(Side::users, user), id(Side::items, links.arcs.numbers[i]),
-                           held.value(state_->scale), held.known_time());
+      const auto add = [&](double value, Time time) {
+        salvage_.ratings.add(id(Side::users, user), id(Side::items, links.arcs.numbers[i]), value,
+                             time == no_time ? std::nullopt : std::optional(time));
+      };
+      if (held.events && salvage_.ratings.sums) {
+        for (const auto& [time, amount] : held.events->list) add(static_cast<double>(amount), time);
+      } else {
+        add(held.value(state_->scale), held.time);
+      }
+      ++salvage_.report.ratings;
       level_sum_ += held.level;
     }
   }

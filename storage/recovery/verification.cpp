@@ -1,7 +1,9 @@
 #include "storage/recovery/verification.hpp"
 
+#include "storage/cache/stored_times.hpp"
 #include "storage/damage.hpp"
 #include "storage/format/catalog.hpp"
+#include "storage/format/day_records.hpp"
 
 #include <fmt/format.h>
 #include <boost/container_hash/hash.hpp>
@@ -16,12 +18,34 @@ struct ItemEvidence {
   crn::Tally tally;
   std::size_t arcs_hash = 0;
   std::size_t entities_hash = 0;
+  std::size_t days_hash = 0;
 };
 
 std::size_t mixed(Number number, Level level) {
   std::size_t hash = 0;
   boost::hash_combine(hash, (std::uint64_t{number} << 8U) | level);
   return hash;
+}
+
+std::size_t mixed(Number user, Level level, Time minute) {
+  std::size_t hash = mixed(user, level);
+  boost::hash_combine(hash, minute);
+  return hash;
+}
+
+// The hash of a sum of tallies is the sum of their hashes.
+std::size_t mixed(const crn::DayTally& tally) {
+  return (mixed(tally.day, 1) * static_cast<std::size_t>(tally.count)) +
+         (mixed(tally.day, 2) * static_cast<std::size_t>(tally.sum));
+}
+
+bool events_add_up(const StoredRating& held, const Scale& scale) {
+  if (!held.events) return true;
+  const std::vector<Event>& events = held.events->list;
+  std::uint64_t total = 0;
+  for (const Event& event : events) total += event.amount;
+  return static_cast<double>(total) == held.value(scale) && events.back().time == held.time &&
+         std::ranges::is_sorted(events, {}, &Event::time);
 }
 
 class Verifier {
@@ -35,6 +59,7 @@ class Verifier {
     if (attempt([&] { check_cases(); })) {
       attempt([&] { check_arcs(); });
       attempt([&] { check_entities(); });
+      attempt([&] { check_days(); });
       attempt([&] { check_ids(Side::users); });
       attempt([&] { check_ids(Side::items); });
       expect(found_ == state_->ledger.totals, "the totals disagree with the cases");
@@ -65,17 +90,25 @@ class Verifier {
       }
       const Links links = state_->read_case(user);
       crn::Tally tally;
+      crn::DayChanges days;
       for (std::size_t i = 0; i < links.size(); ++i) {
         const StoredRating held = links.at(i);
         ItemEvidence& item = items_[links.arcs.numbers[i]];
         tally.add(held.level);
         item.tally.add(held.level);
-        item.arcs_hash += mixed(user, held.level);
+        item.arcs_hash += mixed(user, held.level,
+                                state_->has_times_in_arcs() ? crn::minute_of(held.time) : no_time);
+        tally_days(days, links.arcs.numbers[i], held);
+        expect(events_add_up(held, state_->scale),
+               "user number {} has a count that does not match its events", user);
         item.entities_hash += mixed(0, held.level);
         if (!std::isnan(held.given)) {
           expect(state_->scale.level_of(held.given) == held.level,
                  "user number {} has a value that does not match its level", user);
         }
+      }
+      for (const crn::DayTally& day : std::move(days).summed()) {
+        items_[day.item].days_hash += mixed(day);
       }
       expect(summaries.at(user) == tally, "the summary of user number {} disagrees with the case",
              user);
@@ -91,14 +124,15 @@ class Verifier {
   }
 
   void check_arcs() {
-    crn::ArcList arcs;
+    Links links;
     state_->snapshot.scan(Family::arcs, "", [&](std::string_view key, std::string_view value) {
       const Number item = keys::number_in(key);
       if (item >= items_.size()) throw_damaged("there are arcs for an item that never was");
-      arcs.resize(0);
-      decode(value, arcs);
-      for (std::size_t i = 0; i < arcs.size(); ++i) {
-        items_[item].arcs_hash -= mixed(arcs.numbers[i], arcs.levels[i]);
+      links.clear();
+      decode(value, links);
+      for (std::size_t i = 0; i < links.size(); ++i) {
+        items_[item].arcs_hash -=
+            mixed(links.arcs.numbers[i], links.arcs.levels[i], links.at(i).time);
       }
     });
     for (Number item = 0; item < items_.size(); ++item) {
@@ -121,6 +155,30 @@ class Verifier {
     for (Number item = 0; item < items_.size(); ++item) {
       expect(items_[item].entities_hash == 0,
              "the entities of item number {} disagree with the cases", item);
+    }
+  }
+
+  void check_days() {
+    crn::Calendar calendar;
+    DaySums sums;
+    std::vector<crn::DayTally> tallies;
+    state_->snapshot.scan(
+        Family::entities, keys::days, [&](std::string_view key, std::string_view value) {
+          if (key == keys::calendar) return;
+          sums.clear();
+          tallies.clear();
+          decode(value, sums);
+          for (const auto& [item, count, sum] : sums) {
+            if (item >= items_.size()) throw_damaged("a day's record holds an item that never was");
+            tallies.push_back({keys::number_in(key, keys::days.size()), item, count, sum});
+            items_[item].days_hash -= mixed(tallies.back());
+          }
+          crn::add_to_calendar(calendar, tallies);
+        });
+    expect(calendar == StoredDays(*state_).calendar(), "the calendar disagrees with the days");
+    for (Number item = 0; item < items_.size(); ++item) {
+      expect(items_[item].days_hash == 0, "the days of item number {} disagree with the cases",
+             item);
     }
   }
 

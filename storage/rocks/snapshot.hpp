@@ -43,6 +43,7 @@ class Snapshot {
                  const StoppingVisitor& visit) const;
   /// Whether any key starts with `prefix`.
   [[nodiscard]] bool holds(Family family, std::string_view prefix) const;
+  [[nodiscard]] bool has_overlay() const { return overlay_ != nullptr; }
 
   // These three read what is on disk, and ignore the overlay.
 

@@ -1,6 +1,7 @@
 #include "storage/write/checks.hpp"
 
 #include "storage/bulk/scale_inference.hpp"
+#include "storage/write/counts.hpp"
 
 #include <cairn/error.hpp>
 
@@ -81,16 +82,6 @@ void check_summable(const Scale& scale) {
   refuse(fmt::format("only the scale counts adds up, and this store's is {}", scale.to_string()));
 }
 
-StoredRating checked_sum(const Scale& scale, const StoredRating& left, const StoredRating& right) {
-  // Before adding, since 2^53 + 1 would round back onto the scale.
-  if (left.value(scale) > 0x1p53 - right.value(scale)) {
-    refuse("the total would be off the scale counts, which ends at 2^53");
-  }
-  const double total = left.value(scale) + right.value(scale);
-  return StoredRating::of(scale, checked_level(scale, total), total,
-                          std::max(left.time, right.time));
-}
-
 void check_position(std::string_view source, const Position& position) {
   if (source.empty() || std::max(source.size(), position.fingerprint.size()) > max_id_bytes) {
     refuse(fmt::format("a source needs a name, and it and its fingerprint have at most {} bytes",
@@ -118,7 +109,9 @@ void check_batch(const Scale& scale, const Batch& batch) {
     const bool adds = action == add || action == add_row;
     if (adds) check_summable(scale);
     if (action == rate || action == put || adds) {
-      checked_level(scale, rating.value);
+      if (adds) check_amount(rating.value);
+      // A log may have rows of no quantity, but a call that adds nothing is a mistake.
+      if (!adds || (action == add && rating.value == 0)) checked_level(scale, rating.value);
       checked_time(rating.time);
       check_id(Side::users, rating.user);
       check_id(Side::items, rating.item);

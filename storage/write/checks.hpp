@@ -17,8 +17,6 @@ void check_finite(double value);
 int checked_level(const Scale& scale, double value);
 /// Only counts add up.
 void check_summable(const Scale& scale);
-/// Two counts as one, with the later of their times.
-StoredRating checked_sum(const Scale& scale, const StoredRating& left, const StoredRating& right);
 void check_position(std::string_view source, const Position& position);
 void check_retry_key(std::string_view key);
 void check_case_size(std::string_view user, std::uint64_t ratings);

@@ -1,5 +1,7 @@
 #include "storage/write/delta.hpp"
 
+#include "storage/format/day_records.hpp"
+
 #include <hwy/contrib/sort/vqsort.h>
 
 namespace cairn::storage {
@@ -47,6 +49,31 @@ void page_namings(std::span<const Naming> namings, Pager<Name>::Emit emit) {
   pages.finish();
 }
 
+std::string encode_block(const Links& arcs, std::size_t first, std::size_t count) {
+  if (arcs.times.empty()) {
+    return encode(std::span(arcs.arcs.numbers).subspan(first, count),
+                  std::span(arcs.arcs.levels).subspan(first, count));
+  }
+  thread_local Links block;
+  block.clear();
+  for (std::size_t i = first; i < first + count; ++i)
+    block.push_back(arcs.arcs.numbers[i], arcs.at(i));
+  return encode(block);
+}
+
+// A history is quick to read again. An item's latest raters are not, so they are patched.
+void patch_times(NodeCache& cache, NodeCache::Update& update, Side side,
+                 const Delta::NodeChange& change) {
+  if (side == Side::users) return update.drop(cache.histories[change.number]);
+  update.patch_or_drop(cache.latest_raters, change.number, [&](const crn::LatestRaters& latest) {
+    std::vector<crn::LatestRaters::Rater> raters;
+    for (std::size_t i = 0; i < change.links.size(); ++i) {
+      raters.push_back({change.links.times[i], change.links.arcs.numbers[i]});
+    }
+    return latest.patched(raters);
+  });
+}
+
 }  // namespace
 
 void sort_keys(std::span<std::uint64_t> keys) {
@@ -55,8 +82,17 @@ void sort_keys(std::span<std::uint64_t> keys) {
 }
 
 Delta::Delta(std::span<const Edit> edits) : edits_(edits), by_item_(edits.size()) {
-  for (std::size_t i = 0; i < edits.size(); ++i) by_item_[i] = paired(edits[i].item, i);
+  crn::DayChanges days;
+  for (std::size_t i = 0; i < edits.size(); ++i) {
+    const Edit& edit = edits[i];
+    by_item_[i] = paired(edit.item, i);
+    if (!edit.is_dated()) continue;
+    is_dated_ = true;
+    tally_days(days, edit.item, edit.before, edit.day_before, edit.events_before, -1);
+    tally_days(days, edit.item, edit.after);
+  }
   sort_keys(by_item_);
+  days_ = std::move(days).summed();
 }
 
 void Delta::for_each_node(Side side, const std::function<void(const NodeChange&)>& visit) const {
@@ -83,6 +119,7 @@ void Delta::for_each_node(Side side, const std::function<void(const NodeChange&)
         change.links.arcs.numbers[i] = edit.user;
         change.links.arcs.levels[i] = edit.after.level;
         change.before[i] = edit.before;
+        if (is_dated_) change.links.times.push_back(crn::minute_of(edit.after.time));
       }
     }
     crn::Tally tally;
@@ -110,9 +147,7 @@ void Delta::encode_items(RecordSink& sink, const Scale& scale, crn::PerSide<Numb
     crn::for_each_block(arcs.numbers, [&](Number block, std::size_t first, std::size_t count) {
       sink.add(Family::arcs,
                put_if(change.number >= limit.items || block * crn::block_size >= limit.users),
-               keys::arcs(change.number, block),
-               encode(std::span(arcs.numbers).subspan(first, count),
-                      std::span(arcs.levels).subspan(first, count)));
+               keys::arcs(change.number, block), encode_block(change.links, first, count));
     });
     std::array<std::int32_t, Scale::max_levels + 1> gained{};
     std::array<bool, Scale::max_levels + 1> touched{};
@@ -135,6 +170,7 @@ void Delta::encode_items(RecordSink& sink, const Scale& scale, crn::PerSide<Numb
 void Delta::encode_into(RecordSink& sink, const Scale& scale, crn::PerSide<Number> limit) const {
   encode_cases(sink, limit.users);
   encode_items(sink, scale, limit);
+  encode_days(sink, days_);
 }
 
 void Delta::patch(NodeCache& cache, NodeCache::Update& update) const {
@@ -150,9 +186,11 @@ void Delta::patch(NodeCache& cache, NodeCache::Update& update) const {
       update.patch(cache.arcs[side], change.number,
                    [&](const crn::Arcs& arcs) { return arcs.patched(change.links.arcs); });
       tallies.add(change.number, {change.number, change.tally});
+      if (is_dated_) patch_times(cache, update, side, change);
     });
     tallies.finish();
   }
+  cache.activity_log.record(update.serial(), days_);
 }
 
 void Delta::add_to(Ledger& ledger) const {
@@ -167,12 +205,18 @@ void Delta::add_to(Ledger& ledger) const {
 }
 
 void encode_namings(RecordSink& sink, Side side, std::span<const Naming> namings, Number limit) {
+  for (const Naming& naming : namings) {
+    if (naming.removed && side == Side::users) {
+      sink.add(Family::cases, Operation::erase, keys::number(naming.number), {});
+    }
+  }
+  encode_ids(sink, side, namings, limit);
+}
+
+void encode_ids(RecordSink& sink, Side side, std::span<const Naming> namings, Number limit) {
   std::vector<std::uint64_t> by_hash(namings.size());
   for (std::size_t i = 0; i < namings.size(); ++i) {
     by_hash[i] = paired(keys::hash_of(namings[i].id), i);
-    if (namings[i].removed && side == Side::users) {
-      sink.add(Family::cases, Operation::erase, keys::number(namings[i].number), {});
-    }
   }
   sort_keys(by_hash);
   Pager<Name> buckets(1, [&](Number hash, const Names& names) {

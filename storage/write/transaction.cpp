@@ -1,6 +1,7 @@
 #include "storage/write/transaction.hpp"
 
 #include "storage/write/checks.hpp"
+#include "storage/write/counts.hpp"
 
 #include <chrono>
 #include <utility>
@@ -41,7 +42,7 @@ void Transaction::set(Number user, Number item, const StoredRating& before,
                       const StoredRating& after) {
   memory_->set(user, item, after);
   const auto [edit, is_new] =
-      edits_.try_emplace(paired(user, item), Edit{user, item, before.level, {}});
+      edits_.try_emplace(paired(user, item), user, item, before, StoredRating());
   edit->second.after = after;
   if (is_new && edited_) {
     edited_->users[user].push_back(item);
@@ -59,13 +60,23 @@ bool Transaction::rate(const Rating& rating, Time time, bool always_wins) {
   return true;
 }
 
-void Transaction::add(const Rating& rating, std::optional<Time> time) {
-  const Scale& scale = net_.scale();
-  check_summable(scale);
-  const StoredRating amount =
-      StoredRating::of(scale, checked_level(scale, rating.value), rating.value, checked_time(time));
-  const Number user = find_or_add(Side::users, rating.user);
-  absorb(user, find_or_add(Side::items, rating.item), amount);
+bool Transaction::add(const Rating& rating, std::optional<Time> time) {
+  check_summable(net_.scale());
+  check_amount(rating.value);
+  const Time when = checked_time(time);
+  const auto number_of = [&](Side side, std::string_view id) -> std::optional<Number> {
+    if (rating.value > 0) return find_or_add(side, id);
+    check_id(side, id);
+    return find(side, id);
+  };
+  const auto user = number_of(Side::users, rating.user);
+  const auto item = number_of(Side::items, rating.item);
+  if (!user || !item) return false;
+  const StoredRating before = held(*user, *item);
+  Count count(before);
+  if (!count.add(rating.value, when)) return false;
+  set(*user, *item, before, count.rating());
+  return true;
 }
 
 bool Transaction::unrate(const Rating& rating) {
@@ -99,7 +110,9 @@ void Transaction::absorb(Number user, Number item, const StoredRating& arriving)
   const Scale& scale = net_.scale();
   const StoredRating before = held(user, item);
   if (scale.kind() == Scale::Kind::counts && before.level != 0) {
-    set(user, item, before, checked_sum(scale, before, arriving));
+    Count count(before);
+    count.add(Count(arriving));
+    set(user, item, before, count.rating());
   } else if (!before.outlasts(arriving.time)) {
     set(user, item, before, arriving);
   }
@@ -142,11 +155,9 @@ bool Transaction::apply(const Batch::Change& change, Time now,
     case Batch::Action::put:
       return rate(rating, checked_time(rating.time), false);
     case Batch::Action::add:
-      add(rating, rating.time.value_or(now));
-      return true;
+      return add(rating, rating.time.value_or(now));
     case Batch::Action::add_row:
-      add(rating, rating.time);
-      return true;
+      return add(rating, rating.time);
     case Batch::Action::unrate:
       return unrate(rating);
     case Batch::Action::forget_user:

@@ -25,7 +25,7 @@ class Transaction {
   Number find_or_add(Side side, std::string_view id);
   StoredRating held(Number user, Number item);
   bool rate(const Rating& rating, Time time, bool always_wins);
-  void add(const Rating& rating, std::optional<Time> time);
+  bool add(const Rating& rating, std::optional<Time> time);
   bool unrate(const Rating& rating);
   /// Takes from the front of `descriptions` what the change needs.
   bool apply(const Batch::Change& change, Time now, std::span<const CatalogEntry>& descriptions);

@@ -8,8 +8,14 @@ namespace {
 constexpr std::size_t entry_bytes = 64;
 constexpr std::size_t least_changes_to_fold = 4096;
 
+std::size_t bytes_of(const SharedEvents& events) {
+  return events ? entry_bytes + (events->list.size() * sizeof(Event)) : 0;
+}
+
 std::size_t bytes_of(const Links& links) {
-  return (3 * entry_bytes) + (links.size() * (sizeof(Number) + sizeof(Level))) +
+  std::size_t event_bytes = links.events.size() * sizeof(SharedEvents);
+  for (const SharedEvents& events : links.events) event_bytes += bytes_of(events);
+  return event_bytes + (3 * entry_bytes) + (links.size() * (sizeof(Number) + sizeof(Level))) +
          ((links.values.size() + links.times.size()) * sizeof(Time));
 }
 
@@ -51,11 +57,13 @@ StoredRating WriterMemory::held(const State& state, Number user, Number item) {
 }
 
 void WriterMemory::set(Number user, Number item, const StoredRating& held) {
-  changes_.insert_or_assign(paired(user, item), held);
+  StoredRating& changed = changes_[paired(user, item)];
+  event_bytes_ += bytes_of(held.events) - bytes_of(changed.events);
+  changed = held;
 }
 
 std::size_t WriterMemory::bytes() const {
-  return id_bytes_ + case_bytes_ + (changes_.size() * entry_bytes);
+  return id_bytes_ + case_bytes_ + event_bytes_ + (changes_.size() * entry_bytes);
 }
 
 // Folding copies whole cases, so it waits until enough writes have come to share the cost.
@@ -106,6 +114,7 @@ void WriterMemory::fold_changes() {
     }
   }
   changes_.clear();
+  event_bytes_ = 0;
 }
 
 }  // namespace cairn::storage

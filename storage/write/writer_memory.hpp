@@ -40,6 +40,7 @@ class WriterMemory {
       changes_;  // To the cases, by user and item.
   std::size_t id_bytes_ = 0;
   std::size_t case_bytes_ = 0;
+  std::size_t event_bytes_ = 0;  // Of the counts in changes_.
 };
 
 }  // namespace cairn::storage

@@ -234,6 +234,13 @@ class SharedNet final : public Net {
     return net_->arcs(side, number);
   }
   [[nodiscard]] std::vector<Time> times(Number user) const override { return net_->times(user); }
+  [[nodiscard]] const History& history(Number user) const override { return net_->history(user); }
+  [[nodiscard]] const LatestRaters& latest_raters(Number item) const override {
+    return net_->latest_raters(item);
+  }
+  [[nodiscard]] std::shared_ptr<const Activity> activity(const Recency& recency) const override {
+    return net_->activity(recency);
+  }
   [[nodiscard]] const TallyPage& tally_page(Side side, Number page) const override {
     return net_->tally_page(side, page);
   }

@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Counts, "batches and bulk loads add alike, keeping the latest 
 
 TEST_CASE_FIXTURE(Counts, "an amount or a total that is no count changes nothing") {
   store.write(Batch().add_row({"a", "x", 0x1p53}));
-  for (const double amount : {0.0, -1.0, 1.5, 1.0, 0x1p53}) {
+  for (const double amount : {0.0, -0.5, 1.5, 1.0, 0x1p53}) {
     check_error(invalid, "off the scale",
                 [&] { store.write(Batch().add("b", "x").add("a", "x", amount)); });
   }
