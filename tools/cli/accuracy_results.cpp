@@ -1,68 +1,36 @@
 #include "tools/cli/accuracy_results.hpp"
 
 #include "tools/cli/groups.hpp"
-#include "tools/wire/json_writer.hpp"
+#include "tools/cli/output_row.hpp"
 
-#include <fmt/format.h>
-
-#include <array>
 #include <utility>
 
 namespace cairn::cli {
 namespace {
 
-using Figure = std::pair<std::string_view, std::optional<double> Accuracy::*>;
-constexpr auto figures = std::to_array<Figure>({
-    {"rmse", &Accuracy::rmse},
-    {"mae", &Accuracy::mae},
-    {"ndcg", &Accuracy::ndcg},
-    {"precision", &Accuracy::precision},
-    {"recall", &Accuracy::recall},
-    {"coverage", &Accuracy::coverage},
-});
-
-Cell cell_of(std::optional<double> figure) { return figure ? Cell(*figure) : Cell(); }
-
-std::vector<std::string_view> with_keys(std::vector<std::string_view> keys) {
-  for (const auto& [key, figure] : figures) keys.push_back(key);
-  return keys;
+OutputRow line_for(const Scorecard& card) {
+  OutputRow row(Style::json);
+  row.add("name", card.name).add_fields(card.all).add("head", card.head).add("tail", card.tail);
+  return row;
 }
 
-std::vector<Cell> with_figures(std::vector<Cell> cells, const Accuracy& accuracy) {
-  for (const auto& [key, figure] : figures) cells.push_back(cell_of(accuracy.*figure));
-  return cells;
-}
-
-std::string json_of(const Accuracy& accuracy) {
-  std::string text;
-  wire::JsonWriter json(text);
-  json.object([&] {
-    for (const auto& [key, figure] : figures) json.member(key, accuracy.*figure);
-  });
-  return text;
+OutputRow table_row(std::string_view items, std::string_view name, const Accuracy& accuracy) {
+  OutputRow row(Style::table);
+  row.add("items", items).add("name", name).add_fields(accuracy);
+  return row;
 }
 
 void print_lines(const Evaluation& evaluation) {
-  std::vector<std::string_view> keys = with_keys({"name"});
-  keys.insert(keys.end(), {"head", "tail"});
-  Results results(Style::json, keys);
-  for (const Scorecard& card : evaluation.scorecards) {
-    const std::string head = json_of(card.head);
-    const std::string tail = json_of(card.tail);
-    std::vector<Cell> cells = with_figures({card.name}, card.all);
-    cells.insert(cells.end(), {JsonText{head}, JsonText{tail}});
-    results.add(cells);
-  }
-  results.flush();
+  for (const Scorecard& card : evaluation.scorecards) line_for(card).print();
 }
 
 void print_table(const Evaluation& evaluation) {
-  Results results(Style::table, with_keys({"items", "name"}));
+  Results results(Style::table, table_row({}, {}, {}).keys());
   for (const auto& [items, part] :
        {std::pair("all", &Scorecard::all), std::pair("head", &Scorecard::head),
         std::pair("tail", &Scorecard::tail)}) {
     for (const Scorecard& card : evaluation.scorecards) {
-      results.add(with_figures({items, card.name}, card.*part));
+      results.add(table_row(items, card.name, card.*part).cells());
     }
   }
   results.flush();
@@ -80,8 +48,8 @@ void print_tuning(Style style, const Tuning& tuning, bool saved) {
                        const Tuning::Outcome& outcome) {
     if (!outcome.current_score) return;
     results.add({use, metric, *outcome.current_score, cell_of(outcome.best_score),
-                 std::uint64_t{outcome.trials.size()},
-                 JsonText{saved && outcome.improved ? "true" : "false"}, flags_of(outcome.best)});
+                 std::uint64_t{outcome.trials.size()}, saved && outcome.improved,
+                 flags_of(outcome.best)});
   };
   add("lists", "ndcg", tuning.lists);
   add("ratings", "rmse", tuning.ratings);

@@ -12,18 +12,28 @@ namespace cairn::cli {
 namespace {
 
 std::string as_sentence(const Explanation& because, std::string_view item_reason,
-                        wire::Titles& titles) {
+                        wire::Answers& annotator) {
   std::vector<std::string> items;
   std::vector<std::string> users;
   for (const Explanation::Part& part : because.parts) {
-    const std::string_view title = titles.of(part);
-    (part.is_user ? users : items)
-        .push_back(fmt::format("{} ({:+.4f})", title.empty() ? part.id : title, part.amount));
+    const std::string_view name =
+        part.is_user ? part.id : annotator.title_of(part.id).value_or(part.id);
+    (part.is_user ? users : items).push_back(fmt::format("{} ({:+.4f})", name, part.amount));
   }
   std::vector<std::string> reasons;
   if (!items.empty()) reasons.push_back(fmt::format("{} {}", item_reason, fmt::join(items, ", ")));
   if (!users.empty()) reasons.push_back(fmt::format("of user {}", fmt::join(users, ", user ")));
   return reasons.empty() ? "-" : fmt::format("because {}", fmt::join(reasons, " and "));
+}
+
+/// JSON leaves an absent value out. A table shows a dash, aligned like the rest of its column.
+template <class Value>
+Cell answer_cell(const Value& value, Style style) {
+  if constexpr (wire::Optional<Value>) {
+    const bool is_text = std::is_convertible_v<typename Value::value_type, std::string_view>;
+    if (!value) return style == Style::table && is_text ? Cell("-") : Cell(Omitted());
+  }
+  return cell_of(value);
 }
 
 }  // namespace
@@ -32,59 +42,56 @@ Cell label_cell(const Scale& scale, double rating) {
   return scale.kind() == Scale::Kind::ordinal ? Cell(scale.label_of(rating)) : Omitted();
 }
 
-Answers::Answers(const Store& store, Style style, std::vector<std::string_view> keys, Extras extras)
+template <class Answer>
+Answers<Answer>::Answers(const Store& store, Style style, AnswerLayout layout)
     : style_(style),
-      extras_(std::move(extras)),
-      titles_(store),
-      results_(style, with_extras(std::move(keys))) {}
+      layout_(std::move(layout)),
+      annotator_(store, layout_.style),
+      row_(style),
+      // Every answer has the same keys, so an empty one gives the heading.
+      results_(style, row_for(std::vector<Cell>(layout_.asked.size(), ""), Answer()).keys()) {}
 
-bool Answers::has_labels() const {
-  return extras_.scale && extras_.scale->kind() == Scale::Kind::ordinal;
+template <class Answer>
+const OutputRow& Answers<Answer>::row_for(std::span<const Cell> asked, const Answer& answer) {
+  row_.clear();
+  std::string_view about;
+  for (std::size_t at = 0; at < layout_.asked.size(); ++at) {
+    row_.add(layout_.asked[at], asked[at]);
+    if (layout_.asked[at] == "item") about = std::get<std::string_view>(asked[at]);
+  }
+  annotator_.for_each_column(answer, about, [&](std::string_view key, const auto& value) {
+    // Under a table, finish() gives the lag in a note.
+    if (style_ == Style::json || key != "lag") row_.add(key, answer_cell(value, style_));
+  });
+  if (!layout_.style.explained) return row_;
+  row_.add("remainder", answer.because.remainder);
+  if (style_ == Style::table) {
+    reasons_ = as_sentence(answer.because, layout_.item_reason, annotator_);
+    return row_.add("because", reasons_);
+  }
+  JsonText because;
+  wire::JsonWriter json(because.text);
+  annotator_.write_explanation(answer.because, json);
+  return row_.add("because", because);
 }
 
-std::vector<std::string_view> Answers::with_extras(std::vector<std::string_view> keys) const {
-  if (has_titles()) keys.emplace_back("title");
-  if (has_labels()) keys.emplace_back("label");
-  if (style_ == Style::json) keys.emplace_back("lag");
-  if (extras_.explain) {
-    keys.emplace_back("remainder");
-    keys.emplace_back("because");
-  }
-  return keys;
+template <class Answer>
+void Answers<Answer>::add(std::initializer_list<Cell> asked, const Answer& answer) {
+  results_.add(row_for(asked, answer).cells());
+  if (answer.lag) lag_ = answer.lag;
 }
 
-void Answers::add(std::initializer_list<Cell> cells, Lag lag, const Explanation& because,
-                  std::optional<double> rating) {
-  const bool is_json = style_ == Style::json;
-  row_ = cells;
-  if (extras_.titled && has_titles()) {
-    const std::string_view title = titles_.of(std::get<std::string_view>(row_[*extras_.titled]));
-    row_.push_back(title.empty() ? (is_json ? Cell(Omitted()) : Cell("-")) : Cell(title));
-  }
-  if (extras_.scale && has_labels()) {
-    row_.push_back(rating ? label_cell(*extras_.scale, *rating) : Omitted());
-  }
-  if (is_json) row_.push_back(lag ? Cell(*lag) : Omitted());
-  std::string reasons;
-  if (extras_.explain) {
-    if (is_json) {
-      wire::JsonWriter json(reasons);
-      wire::write_explanation(because, titles_, json);
-    } else {
-      reasons = as_sentence(because, extras_.item_reason, titles_);
-    }
-    row_.emplace_back(because.remainder);
-    row_.push_back(is_json ? Cell(JsonText{reasons}) : Cell(reasons));
-  }
-  results_.add(row_);
-  if (lag) lag_ = lag;
-}
-
-void Answers::finish() {
+template <class Answer>
+void Answers<Answer>::finish() {
   results_.flush();
   if (!lag_) return;
   note(fmt::format("answered from a stored model, which lags {} write{}{}", *lag_,
                    *lag_ == 1 ? "" : "s", *lag_ == 0 ? "" : "; precompute renews it"));
 }
+
+template class Answers<Pick>;
+template class Answers<Prospect>;
+template class Answers<Neighbor>;
+template class Answers<Estimate>;
 
 }  // namespace cairn::cli

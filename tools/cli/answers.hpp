@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cairn/cairn.hpp>
-
-#include "tools/cli/results.hpp"
-#include "tools/wire/provenance.hpp"
+#include "tools/cli/output_row.hpp"
+#include "tools/wire/answers.hpp"
 
 #include <initializer_list>
 #include <optional>
@@ -15,35 +13,37 @@ namespace cairn::cli {
 /// Omitted unless the scale is ordinal.
 Cell label_cell(const Scale& scale, double rating);
 
-/// Prints a query's results: its own columns, then any title, label, lag and explanation.
+struct AnswerLayout {
+  /// The first columns, which say what was asked: "user", "item", both or neither.
+  std::vector<std::string_view> asked = {};
+  wire::AnswerStyle style = {};
+  /// What a table says before the items that contributed.
+  std::string_view item_reason = "you rated";
+};
+
+/// Prints a query's answers, each a Pick, Prospect, Neighbor or Estimate.
+template <class Answer>
 class Answers {
  public:
-  struct Extras {
-    std::optional<Scale> scale = {};  ///< Set if the results are ratings.
-    bool explain = false;
-    /// What a table says before the items that contributed.
-    std::string_view item_reason = "you rated";
-    /// The column of the item whose title is shown.
-    std::optional<std::size_t> titled = 1;
-  };
+  Answers(const Store& store, Style style, AnswerLayout layout);
 
-  Answers(const Store& store, Style style, std::vector<std::string_view> keys, Extras extras);
-
-  void add(std::initializer_list<Cell> cells, Lag lag, const Explanation& because,
-           std::optional<double> rating = {});
-  /// Must follow the last row. Notes the lag, if a stored model answered.
+  /// `asked` has a cell for each of the layout's first columns.
+  void add(std::initializer_list<Cell> asked, const Answer& answer);
+  void add(std::initializer_list<Cell> asked, const std::vector<Answer>& list) {
+    for (const Answer& answer : list) add(asked, answer);
+  }
+  /// Must follow the last answer. Notes the lag, if a stored model answered.
   void finish();
 
  private:
-  [[nodiscard]] bool has_titles() const { return extras_.titled && titles_.any(); }
-  [[nodiscard]] bool has_labels() const;
-  [[nodiscard]] std::vector<std::string_view> with_extras(std::vector<std::string_view> keys) const;
+  const OutputRow& row_for(std::span<const Cell> asked, const Answer& answer);
 
   Style style_;
-  Extras extras_;
-  wire::Titles titles_;
+  AnswerLayout layout_;
+  wire::Answers annotator_;
+  OutputRow row_;
+  std::string reasons_;
   Results results_;
-  std::vector<Cell> row_;
   Lag lag_;
 };
 

@@ -19,8 +19,8 @@ void show_catalog(const Arguments& arguments) {
     const bool is_json = style == Style::json;
     const std::string tags =
         is_json ? wire::json_array(entry.tags) : fmt::to_string(fmt::join(entry.tags, "|"));
-    results.add({entry.item, JsonText{entry.hidden ? "true" : "false"}, entry.title,
-                 is_json ? Cell(JsonText{tags}) : Cell(tags)});
+    results.add(
+        {entry.item, entry.hidden, entry.title, is_json ? Cell(JsonText{tags}) : Cell(tags)});
   }
   results.flush();
 }

@@ -1,5 +1,6 @@
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
+#include "tools/cli/output_row.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -41,10 +42,7 @@ void precompute(const Arguments& arguments) {
     (style == Style::json ? print_entries : print_matrix)(matrix);
     return;
   }
-  const ModelSummary model = store_model(store, rule);
-  Results results(style, {"groups", "dimensions", "bytes"});
-  results.add({model.groups, model.dimensions, model.bytes});
-  results.flush();
+  OutputRow(style).add_fields(store_model(store, rule)).print();
 }
 
 }  // namespace

@@ -3,8 +3,6 @@
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
 
-#include <cairn/options.hpp>
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,17 +10,11 @@
 namespace cairn::cli {
 namespace {
 
-Answers begin_estimates(const Arguments& arguments, const Store& store, const Rule& rule) {
+Answers<Estimate> begin_estimates(const Arguments& arguments, const Store& store,
+                                  const Rule& rule) {
   return {store,
           style_of(arguments),
-          {"user", "item", "value", "neighbors", "source"},
-          {.scale = store.scale(), .explain = rule.explains()}};
-}
-
-void add(Answers& answers, const Cell& user, std::string_view item, const Estimate& estimate) {
-  answers.add({user, item, estimate.value, std::uint64_t{estimate.neighbors},
-               options::name_of(estimate.source)},
-              estimate.lag, estimate.because, estimate.value);
+          {.asked = {"user", "item"}, .style = {.ratings = true, .explained = rule.explains()}}};
 }
 
 void predict_pairs(const Arguments& arguments) {
@@ -34,9 +26,9 @@ void predict_pairs(const Arguments& arguments) {
   note_bad_rows(file);
   const std::vector<Estimate> answers = store.predict(pairs, rule);
 
-  Answers estimates = begin_estimates(arguments, store, rule);
+  auto estimates = begin_estimates(arguments, store, rule);
   for (std::size_t at = 0; at < pairs.size(); ++at) {
-    add(estimates, pairs[at].user, pairs[at].item, answers[at]);
+    estimates.add({pairs[at].user, pairs[at].item}, answers[at]);
   }
   estimates.finish();
   if (const auto count = std::ranges::count(answers, Source::baseline, &Estimate::source)) {
@@ -63,8 +55,8 @@ void predict_one(const Arguments& arguments) {
   constexpr std::string_view fallback = "falling back to a baseline";
   const Asker asker(arguments, store, fallback);
   if (!store.has_item(item)) note_unknown("item", item, fallback);
-  Answers estimates = begin_estimates(arguments, store, rule);
-  add(estimates, asker.cell(), item, store.predict(asker.target(), item, rule));
+  auto estimates = begin_estimates(arguments, store, rule);
+  estimates.add({asker.cell(), item}, store.predict(asker.target(), item, rule));
   estimates.finish();
 }
 

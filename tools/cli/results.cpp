@@ -21,7 +21,7 @@ struct JsonValue {
 
   void operator()(std::monostate /*absent*/) { json.raw("null"); }
   void operator()(Omitted /*absent*/) {}
-  void operator()(JsonText given) { json.raw(given.text); }
+  void operator()(const JsonText& given) { json.raw(given.text); }
   void operator()(Exact exact) { json.value(exact.number); }
   void operator()(auto plain) { json.value(plain); }
 };
@@ -30,7 +30,7 @@ struct TableText {
   std::string operator()(std::monostate /*absent*/) const { return "-"; }
   std::string operator()(Omitted /*absent*/) const { return "-"; }
   std::string operator()(std::string_view text) const { return wire::printable(text); }
-  std::string operator()(JsonText json) const { return std::string(json.text); }
+  std::string operator()(const JsonText& json) const { return json.text; }
   std::string operator()(double number) const {
     const std::string text = fmt::format("{:.4f}", number);
     return text == "-0.0000" ? text.substr(1) : text;

@@ -15,7 +15,7 @@ enum class Style : std::uint8_t { table, json };
 
 /// A value that is already JSON, such as an array.
 struct JsonText {
-  std::string_view text;
+  std::string text;
 };
 /// A number on the scale, or a sum of such. Tables show it without padding it to four decimals.
 struct Exact {
@@ -24,7 +24,7 @@ struct Exact {
 /// Leaves its key out of a JSON row.
 struct Omitted {};
 using Cell = std::variant<std::monostate, std::string_view, double, Exact, std::uint64_t,
-                          std::int64_t, JsonText, Omitted>;
+                          std::int64_t, bool, JsonText, Omitted>;
 
 /// Prints rows as an aligned table or as JSON lines, holding only a few of them at a time.
 class Results {

@@ -2,12 +2,12 @@
 
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
+#include "tools/cli/output_row.hpp"
 #include "tools/wire/escape.hpp"
 
 #include <cairn/options.hpp>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace cairn::cli {
 namespace {
@@ -49,15 +49,6 @@ void unrate(const Arguments& arguments) {
   }
 }
 
-std::string histogram_json(const Stats& stats) {
-  std::vector<std::string> levels;
-  levels.reserve(stats.histogram.size());
-  for (const auto& [value, ratings] : stats.histogram) {
-    levels.push_back(fmt::format(R"({{"value":{},"ratings":{}}})", value, ratings));
-  }
-  return fmt::format("[{}]", fmt::join(levels, ","));
-}
-
 void print_histogram(const Stats& stats) {
   print("\n");
   Results table(Style::table, {"value", "ratings"});
@@ -70,14 +61,11 @@ void stats(const Arguments& arguments) {
   const Store store = open_store(arguments, OpenMode::read_only);
   const Stats counts = store.stats();
 
-  std::vector<std::string_view> keys = {"users", "items",      "ratings",    "entities",
-                                        "scale", "head_items", "lone_items", "disk_bytes"};
-  if (style == Style::json) keys.emplace_back("histogram");
-  Results results(style, keys);
-  results.add({counts.users, counts.items, counts.ratings, counts.entities,
-               store.scale().to_string(), counts.head_items, counts.lone_items, counts.disk_bytes,
-               JsonText{histogram_json(counts)}});
-  results.flush();
+  // A process that has only just opened the store has nothing in its cache.
+  OutputRow(style)
+      .add_fields(counts, "cache_bytes")
+      .add("scale", store.scale().to_string())
+      .print();
   if (style == Style::table) print_histogram(counts);
 }
 

@@ -2,23 +2,13 @@
 
 #include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
+#include "tools/cli/output_row.hpp"
 #include "tools/wire/escape.hpp"
-#include "tools/wire/json_writer.hpp"
 
 #include <fmt/format.h>
 
 namespace cairn::cli {
 namespace {
-
-std::string json_array(const std::vector<RepairReport::Loss>& lost) {
-  std::string text;
-  wire::JsonWriter json(text);
-  json.objects(lost, [&](const RepairReport::Loss& loss) {
-    json.member("user", loss.user).member("ratings", loss.ratings);
-  });
-  return text;
-}
-using wire::json_array;
 
 void print_lines(std::string_view label, const std::vector<std::string>& lines) {
   for (const std::string& line : lines)
@@ -30,12 +20,7 @@ void verify_store(const Arguments& arguments) {
   const std::string& folder = arguments.text("STORE");
   const Verification result = verify(folder);
 
-  std::vector<std::string_view> keys = {"ratings", "sound"};
-  if (style == Style::json) keys.emplace_back("faults");
-  Results results(style, keys);
-  results.add({result.ratings, JsonText{fmt::to_string(result.sound())},
-               JsonText{json_array(result.faults)}});
-  results.flush();
+  OutputRow(style).add_fields(result).print();
   if (result.sound()) return;
   if (style == Style::table) print_lines("fault", result.faults);
   throw Error(ErrorKind::damaged, folder + " is damaged",
@@ -47,18 +32,7 @@ void repair_store(const Arguments& arguments) {
   const RepairReport report =
       repair(arguments.text("STORE"), open_options(arguments, OpenMode::must_exist).scale);
 
-  std::vector<std::string_view> keys = {"ratings", "ratings_before", "lost_commits", "complete",
-                                        "damaged_files"};
-  if (style == Style::json) {
-    keys.insert(keys.end(), {"lost", "rebuilt_users", "placeholders", "notes"});
-  }
-  Results results(style, keys);
-  results.add({report.ratings, report.ratings_before ? Cell(*report.ratings_before) : Cell(),
-               report.lost_commits, JsonText{fmt::to_string(report.complete())},
-               report.damaged_files.native(), JsonText{json_array(report.lost)},
-               JsonText{json_array(report.rebuilt_users)},
-               JsonText{json_array(report.placeholders)}, JsonText{json_array(report.notes)}});
-  results.flush();
+  OutputRow(style).add_fields(report).print();
   if (style == Style::table) {
     for (const auto& [user, ratings] : report.lost) {
       print(fmt::format("lost {} ratings of: {}\n", ratings, wire::printable(user)));

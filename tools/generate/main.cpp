@@ -27,6 +27,7 @@ bool regenerate(const fs::path& checkout, bool check_only) {
       {"docs/openapi.json", with_option_schemas(read(checkout / "docs/openapi.json"))},
       {"docs/options.md", options_page()},
       {"tools/python/cairn/_options.py", python_options()},
+      {"tools/python/cairn/_records.py", python_records()},
   };
   bool current = true;
   for (const auto& [name, text] : files) {

@@ -8,7 +8,7 @@ target_compile_definitions(cairn_python PRIVATE CAIRN_VERSION="${PROJECT_VERSION
 # The work is done in the library, and pybind11 is slow to optimise.
 target_compile_options(cairn_python PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(cairn_python PRIVATE
-  cairn::cairn absl::flat_hash_map pybind11::headers Threads::Threads)
+  cairn::cairn absl::flat_hash_map Boost::headers pybind11::headers Threads::Threads)
 
 # With PYTHONPATH=BUILD/python, the package works from the build folder.
 set(package ${PROJECT_BINARY_DIR}/python/cairn)

@@ -14,11 +14,6 @@ using py::literals::operator""_a;
 
 constexpr std::size_t rows_between_polls = 4096;
 
-constexpr AnswerTable::Layout picks{"user", "item", "score", nullptr, true};
-constexpr AnswerTable::Layout similar_users{"user", "neighbor", "similarity", "common", false};
-constexpr AnswerTable::Layout similar_items{"item", "neighbor", "similarity", "common", false};
-constexpr AnswerTable::Layout estimates{"user", "item", "value", "neighbors", true};
-
 py::object load(Handle& handle, py::handle users, py::handle items, py::handle values,
                 py::handle times, py::handle add) {
   const Scale scale = handle.run(std::mem_fn(&Store::scale));
@@ -60,7 +55,7 @@ py::object load(Handle& handle, py::handle users, py::handle items, py::handle v
 py::dict predict_many(Handle& handle, py::handle users, py::handle items,
                       const py::kwargs& keywords) {
   const Rule rule = rule_of(keywords);
-  AnswerTable table(estimates, rule.explains());
+  AnswerTable<Estimate> table({"user", "item"}, rule);
   IdColumn user_ids(users, "user");
   IdColumn item_ids(items, "item");
   require_rows(user_ids, item_ids.size(), "items");
@@ -70,48 +65,55 @@ py::dict predict_many(Handle& handle, py::handle users, py::handle items,
       pairs[row] = {std::string(user_ids[row]), std::string(item_ids[row])};
     }
     const std::vector<Estimate> answers = store.predict(pairs, rule);
-    for (std::size_t row = 0; row < pairs.size(); ++row) table.add(pairs[row], answers[row]);
+    for (std::size_t row = 0; row < pairs.size(); ++row) {
+      table.add({pairs[row].user, pairs[row].item}, answers[row]);
+    }
   });
   return table.columns();
 }
 
-auto gathering(auto& table, Callbacks& callbacks) {
-  return [&](std::string_view id, const auto& list) {
-    callbacks.poll();
-    for (const auto& entry : list) table.add(id, entry);
+/// A ListVisitor that calls the Python function `visit`.
+auto calling(py::handle visit, Callbacks& callbacks, const Rule& rule = {}) {
+  return [visit, &callbacks, rule](std::string_view id, const auto& list) {
+    callbacks.enter([&] { visit(id, to_python(list, rule)); });
   };
 }
 
-auto handing_to(py::handle visit, Callbacks& callbacks, auto... explained) {
-  return [=, &callbacks](std::string_view id, const auto& list) {
-    callbacks.enter([&] { visit(id, to_python(list, explained...)); });
+/// `asked` names the column of the ids that the lists are for.
+template <class Answer>
+auto list_all(void (Store::*query)(const ListOptions&, const ListVisitor<Answer>&) const,
+              const char* asked) {
+  return [=](Handle& handle, py::handle visit, const py::kwargs& keywords) -> py::object {
+    Callbacks callbacks;
+    const ListOptions options = list_options_of(keywords, callbacks);
+    const auto ask = [&](const ListVisitor<Answer>& visitor) {
+      handle.run([&](Store& store) { (store.*query)(options, visitor); });
+    };
+    if (callable_or_none(visit, "visit")) {
+      ask(calling(visit, callbacks, options.rule));
+      return py::none();
+    }
+    AnswerTable<Answer> table({asked}, options.rule);
+    ask([&](std::string_view id, const std::vector<Answer>& list) {
+      callbacks.poll();
+      for (const Answer& answer : list) table.add({id}, answer);
+    });
+    return table.columns();
   };
-}
-
-template <auto query, const AnswerTable::Layout& layout>
-py::object list_all(Handle& handle, py::handle visit, const py::kwargs& keywords) {
-  Callbacks callbacks;
-  const ListOptions options = list_options_of(keywords, callbacks);
-  const auto ask = [&](const auto& visitor) {
-    handle.run([&](Store& store) { (store.*query)(options, visitor); });
-  };
-  if (callable_or_none(visit, "visit")) {
-    ask(handing_to(visit, callbacks, options.rule.explains()));
-    return py::none();
-  }
-  AnswerTable table(layout, options.rule.explains());
-  ask(gathering(table, callbacks));
-  return table.columns();
 }
 
 py::object all_ratings(Handle& handle, py::handle visit) {
   Callbacks callbacks;
   if (callable_or_none(visit, "visit")) {
-    handle.run([&](Store& store) { store.all_ratings(handing_to(visit, callbacks)); });
+    handle.run([&](Store& store) { store.all_ratings(calling(visit, callbacks)); });
     return py::none();
   }
   RatingTable table;
-  handle.run([&](Store& store) { store.all_ratings(gathering(table, callbacks)); });
+  const auto gather = [&](std::string_view /*user*/, const std::vector<Rating>& ratings) {
+    callbacks.poll();
+    for (const Rating& rating : ratings) table.add(rating);
+  };
+  handle.run([&](Store& store) { store.all_ratings(gather); });
   return table.columns();
 }
 
@@ -120,7 +122,7 @@ py::dict read_rating_columns(py::handle path, py::handle scale, const py::kwargs
   const FileFormat format = format_of(keywords, callbacks);
   RatingTable table;
   without_gil([&, file = path_of(path), known = scale_of(scale)] {
-    read_ratings(file, [&](const Row& row) { table.add(row.user, row); }, known, format);
+    read_ratings(file, [&](const Row& row) { table.add(row); }, known, format);
   });
   return table.columns();
 }
@@ -136,11 +138,11 @@ void bind_bulk(py::module_& module, StoreClass& store) {
            "add"_a = false, "Stores columns of ratings, all or none. With add, rows add to counts.")
       .def("predict_many", predict_many, "users"_a, "items"_a,
            "An estimate for each row, as columns.")
-      .def("recommend_all", list_all<&Store::recommend_all, picks>, "visit"_a = none,
+      .def("recommend_all", list_all(&Store::recommend_all, "user"), "visit"_a = none,
            "recommend() for every user: as columns, or handed to visit(user, picks).")
-      .def("neighbors_all", list_all<&Store::neighbors_all, similar_users>, "visit"_a = none,
+      .def("neighbors_all", list_all(&Store::neighbors_all, "user"), "visit"_a = none,
            "neighbors() for every user: as columns, or handed to visit(user, neighbors).")
-      .def("similar_all", list_all<&Store::similar_all, similar_items>, "visit"_a = none,
+      .def("similar_all", list_all(&Store::similar_all, "item"), "visit"_a = none,
            "similar() for every item: as columns, or handed to visit(item, neighbors).")
       .def("all_ratings", all_ratings, "visit"_a = none,
            "Every rating: as columns, or handed to visit(user, ratings).");

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 // Results that are gathered without the GIL, and then become a dict of NumPy arrays. They pass as
 // bytes, so the module is tied to no version of NumPy.
@@ -52,106 +53,107 @@ class TextColumn {
   std::vector<std::size_t> rows_;
 };
 
-/// The columns that every table begins with: two ids and a number.
-class Table {
+/// One field of many answers. A field that is neither a number nor text becomes Python objects.
+template <class Value>
+class FieldColumn {
  public:
-  Table(const char* first, const char* second, const char* number) : names_{first, second, number} {
-    // If NumPy is missing, say so before the work.
-    numpy();
-  }
+  void add(const Value& value) { values_.push_back(value); }
 
- protected:
-  void add_row(std::string_view first, std::string_view second, double number) {
-    first_.add(first);
-    second_.add(second);
-    numbers_.push_back(number);
-  }
-
-  [[nodiscard]] py::dict leading_columns() const {
-    py::dict columns;
-    columns[names_[0]] = first_.array();
-    columns[names_[1]] = second_.array();
-    columns[names_[2]] = array_of(numbers_, "float64");
-    return columns;
+  /// None if the field is optional and no answer has it.
+  [[nodiscard]] py::object array() const {
+    if constexpr (std::floating_point<Value>) {
+      return array_of(values_, "float64");
+    } else if constexpr (is_whole) {
+      return array_of(values_, "int64");
+    } else {
+      if constexpr (wire::Optional<Value>) {
+        if (std::ranges::none_of(values_, &Value::has_value)) return py::none();
+      }
+      return object_array_of(values_);
+    }
   }
 
  private:
-  std::array<const char*, 3> names_;
-  TextColumn first_, second_;
-  std::vector<double> numbers_;
+  static constexpr bool is_whole = std::integral<Value> && !std::same_as<Value, bool>;
+  std::vector<std::conditional_t<is_whole, std::int64_t, Value>> values_;
 };
 
-class RatingTable : public Table {
- public:
-  RatingTable() : Table("user", "item", "value") {}
+template <>
+class FieldColumn<std::string> : public TextColumn {};
 
-  void add(std::string_view user, const auto& rating) {
+template <>
+class FieldColumn<Source> : public TextColumn {
+ public:
+  void add(Source source) { TextColumn::add(options::name_of(source)); }
+};
+
+class RatingTable {
+ public:
+  /// Fails before the work, not after it, if NumPy is missing.
+  RatingTable() { numpy(); }
+
+  void add(const auto& rating) {
     constexpr Time not_a_time = std::numeric_limits<Time>::min();
-    add_row(user, rating.item, rating.value);
+    users_.add(rating.user);
+    items_.add(rating.item);
+    values_.push_back(rating.value);
     times_.push_back(rating.time.value_or(not_a_time));
   }
 
   [[nodiscard]] py::dict columns() const {
-    py::dict columns = leading_columns();
-    columns["time"] = array_of(times_, "datetime64[s]");
-    return columns;
+    return py::dict(py::arg("user") = users_.array(), py::arg("item") = items_.array(),
+                    py::arg("value") = array_of(values_, "float64"),
+                    py::arg("time") = array_of(times_, "datetime64[s]"));
   }
 
  private:
+  TextColumn users_, items_;
+  std::vector<double> values_;
   std::vector<Time> times_;
 };
 
-/// For one kind of answer.
-class AnswerTable : public Table {
+/// The ids that were asked about, and then a column for each field of the answers.
+template <class Answer>
+class AnswerTable {
  public:
-  struct Layout {
-    const char *first, *second, *number;
-    const char* count;  ///< Null if the answers have none.
-    bool has_source;
-  };
-
-  AnswerTable(const Layout& layout, bool explained)
-      : Table(layout.first, layout.second, layout.number), layout_(layout), explained_(explained) {}
-
-  void add(std::string_view user, const Pick& pick) {
-    add_answer(user, pick.item, pick.score, pick);
-    sources_.add(options::name_of(pick.source));
+  /// Fails before the work, not after it, if NumPy is missing.
+  AnswerTable(std::vector<const char*> asked, const Rule& rule)
+      : asked_names_(std::move(asked)), asked_(asked_names_.size()), explained_(rule.explains()) {
+    numpy();
   }
 
-  void add(std::string_view id, const Neighbor& neighbor) {
-    add_answer(id, neighbor.id, neighbor.similarity, neighbor);
-    counts_.push_back(neighbor.common);
-  }
-
-  void add(const Pair& pair, const Estimate& estimate) {
-    add_answer(pair.user, pair.item, estimate.value, estimate);
-    counts_.push_back(estimate.neighbors);
-    sources_.add(options::name_of(estimate.source));
+  void add(std::initializer_list<std::string_view> asked, const Answer& answer) {
+    for (auto column = asked_.begin(); const std::string_view id : asked) (column++)->add(id);
+    for_each_column(fields_, [&](auto field, auto& column) { column.add(answer.*field.pointer); });
   }
 
   [[nodiscard]] py::dict columns() const {
-    py::dict columns = leading_columns();
-    if (layout_.count != nullptr) columns[layout_.count] = array_of(counts_, "int64");
-    if (layout_.has_source) columns["source"] = sources_.array();
-    if (std::ranges::any_of(lags_, &Lag::has_value)) columns["lag"] = object_array_of(lags_);
-    if (explained_) columns["because"] = object_array_of(explanations_);
+    py::dict columns;
+    for (std::size_t at = 0; at < asked_.size(); ++at)
+      columns[asked_names_[at]] = asked_[at].array();
+    for_each_column(fields_, [&](auto field, const auto& column) {
+      const char* const name = std::string_view(field.name) == "id" ? "neighbor" : field.name;
+      if (const py::object array = column.array(); !array.is_none()) columns[name] = array;
+    });
     return columns;
   }
 
  private:
-  void add_answer(std::string_view first, std::string_view second, double number,
-                  const auto& answer) {
-    add_row(first, second, number);
-    lags_.push_back(answer.lag);
-    if (explained_) explanations_.push_back(answer.because);
+  using Fields = wire::Fields<Answer>;
+  template <class Field>
+  using ColumnFor = FieldColumn<wire::TypeOf<Answer, Field>>;
+
+  void for_each_column(auto& columns, const auto& visit) const {
+    boost::mp11::mp_for_each<Fields>([&]<class Field>(Field field) {
+      if (std::same_as<wire::TypeOf<Answer, Field>, Explanation> && !explained_) return;
+      visit(field, std::get<boost::mp11::mp_find<Fields, Field>::value>(columns));
+    });
   }
 
-  Layout layout_;
+  std::vector<const char*> asked_names_;
+  std::vector<TextColumn> asked_;
+  boost::mp11::mp_rename<boost::mp11::mp_transform<ColumnFor, Fields>, std::tuple> fields_;
   bool explained_;
-  std::vector<std::int64_t> counts_;
-  TextColumn sources_;
-  std::vector<Lag> lags_;
-  std::vector<Explanation> explanations_;
 };
 
 }  // namespace cairn::python

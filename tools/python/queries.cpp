@@ -16,8 +16,7 @@ template <class Ask>
 py::object answer_list(Handle& handle, const py::kwargs& keywords, const Ask& ask) {
   Callbacks callbacks;
   const ListOptions options = list_options_of(keywords, callbacks);
-  return to_python(handle.run([&](Store& store) { return ask(store, options); }),
-                   options.rule.explains());
+  return to_python(handle.run([&](Store& store) { return ask(store, options); }), options.rule);
 }
 
 template <auto query>
@@ -51,8 +50,7 @@ py::object predict(Handle& handle, py::handle user, py::handle item, const py::k
   const std::string id = item_of(item);
   const Rule rule = rule_of(keywords);
   return to_python(
-      handle.run([&](Store& store) { return store.predict(asker.target(store), id, rule); }),
-      rule.explains());
+      handle.run([&](Store& store) { return store.predict(asker.target(store), id, rule); }), rule);
 }
 
 py::object precompute(Handle& handle, py::handle progress, const py::kwargs& keywords) {

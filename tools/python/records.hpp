@@ -1,81 +1,79 @@
 #pragma once
 
 #include "tools/python/gil.hpp"
+#include "tools/wire/results.hpp"
 
-#include <cairn/files.hpp>
-
-#include <optional>
+#include <array>
+#include <filesystem>
+#include <span>
 #include <string>
 #include <type_traits>
-#include <vector>
+#include <variant>
 
-// The library's results as the named tuples of cairn._records.
+// Any of the library's results as Python objects. A struct that tools/wire/results.hpp describes
+// becomes the named tuple of the same name in cairn._records.
 
 namespace cairn::python {
 
-template <class Number>
-  requires std::is_arithmetic_v<Number>
-py::object to_python(Number number) {
-  return py::cast(number);
-}
-inline py::object to_python(const py::object& object) { return object; }
+/// Whether an answer's `because` is an Explanation, or None as none was asked for.
+enum class Explained : bool { no, yes };
+
 /// Bytes that are not UTF-8, as a path or a bad row may hold, are shown as escapes.
-py::object to_python(const std::string& text);
-py::object to_python(const std::filesystem::path& path);
-py::object to_python(Source source);
-py::object to_python(Column column);
-py::object to_python(const Scale& scale);
-py::object to_python(const Rule& rule);
+py::object plain_value(const std::string& text);
+py::object plain_value(const std::filesystem::path& path);
+py::object plain_value(Source source);
+py::object plain_value(Column column);
+py::object plain_value(const Scale& scale);
+py::object plain_value(const Rule& rule);
+// A field of these two has a type of its own in Python: bytes, and a list of rows.
+py::object plain_value(const Position& position);
+py::object plain_value(const Covariances& covariances);
 
-/// `because` is None unless the answer was `explained`.
-py::object to_python(const Pick& pick, bool explained);
-py::object to_python(const Prospect& prospect, bool explained);
-py::object to_python(const Neighbor& neighbor, bool explained);
-py::object to_python(const Estimate& estimate, bool explained);
-py::object to_python(const Trace& trace, bool explained);
-py::object to_python(const Trace::Case& match, bool explained);
-py::object to_python(const Trace::Entity& entity);
-py::object to_python(const Trace::Terms& terms);
-py::object to_python(const Explanation& explanation);
-py::object to_python(const Explanation::Part& part);
+/// `type` is null at first, and then remembers the class.
+py::object make_record(PyTypeObject*& type, std::string_view name,
+                       std::span<const py::object> fields);
 
-py::object to_python(const Rating& rating);
-py::object to_python(const Position& position);
-py::object to_python(const CatalogEntry& entry);
-py::object to_python(const Stats& stats);
-py::object to_python(const Stats::Level& level);
-py::object to_python(const ModelSummary& summary);
-py::object to_python(const Covariances& covariances);
-
-py::object to_python(const LoadSummary& summary);
-py::object to_python(const FileSummary& summary);
-py::object to_python(const ImportSummary& summary);
-py::object to_python(const IngestSummary& summary);
-py::object to_python(const Verification& verification);
-py::object to_python(const RepairReport& report);
-py::object to_python(const RepairReport::Loss& loss);
-
-py::object to_python(const Accuracy& accuracy);
-py::object to_python(const Scorecard& scorecard);
-py::object to_python(const Evaluation::AtK& at_k);
-py::object to_python(const Settings& settings);
-py::object to_python(const Tuning::Trial& trial);
-py::object to_python(const Tuning::Outcome& outcome);
+template <wire::Described Result>
+py::object record_of(std::span<const py::object> fields) {
+  // Not initialised in place: an import can yield the GIL, and would deadlock on the static's lock.
+  static PyTypeObject* type = nullptr;
+  return make_record(type, wire::caption<Result>.name(), fields);
+}
 
 template <class Value>
-py::object to_python(const std::optional<Value>& value) {
-  return value ? to_python(*value) : py::none();
+py::object to_python(const Value& value, Explained explained = Explained::yes) {
+  if constexpr (std::is_arithmetic_v<Value>) {
+    return py::cast(value);
+  } else if constexpr (wire::Optional<Value>) {
+    return value ? to_python(*value, explained) : py::none();
+  } else if constexpr (wire::Vector<Value>) {
+    py::list list(value.size());
+    for (Py_ssize_t at = 0; const auto& entry : value) {
+      PyList_SetItem(list.ptr(), at++, to_python(entry, explained).release().ptr());
+    }
+    return list;
+  } else if constexpr (requires { typename Value::mapped_type; }) {
+    py::dict dict;
+    for (const auto& [key, entry] : value) dict[to_python(key)] = to_python(entry, explained);
+    return dict;
+  } else if constexpr (requires { value.valueless_by_exception(); }) {
+    return std::visit([&](const auto& held) { return to_python(held, explained); }, value);
+  } else if constexpr (requires { plain_value(value); }) {
+    return plain_value(value);
+  } else {
+    if (std::same_as<Value, Explanation> && explained == Explained::no) return py::none();
+    std::array<py::object, boost::mp11::mp_size<wire::Fields<Value>>::value> fields;
+    auto next = fields.begin();
+    wire::for_each_field(value, [&](std::string_view /*name*/, const auto& field) {
+      *next++ = to_python(field, explained);
+    });
+    return record_of<Value>(fields);
+  }
 }
 
-template <class Entry, class... Extra>
-py::object to_python(const std::vector<Entry>& entries, Extra... extra) {
-  py::list list(entries.size());
-  Py_ssize_t at = 0;
-  for (const Entry& entry : entries) {
-    PyObject* converted = to_python(entry, extra...).release().ptr();
-    PyList_SetItem(list.ptr(), at++, converted);
-  }
-  return list;
+/// For the answers of a query under this rule.
+py::object to_python(const auto& answers, const Rule& rule) {
+  return to_python(answers, Explained{rule.explains()});
 }
 
 }  // namespace cairn::python

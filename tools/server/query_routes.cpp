@@ -1,10 +1,9 @@
 // Each query has a GET for a stored id, and a POST that also takes a profile or long lists of ids.
 
 #include "tools/server/call.hpp"
-#include "tools/wire/provenance.hpp"
+#include "tools/wire/answers.hpp"
+#include "tools/wire/json_results.hpp"
 #include "tools/wire/rules.hpp"
-
-#include <cairn/options.hpp>
 
 namespace cairn::server {
 namespace {
@@ -58,109 +57,65 @@ ListOptions finish_with_list(Members& members) {
   return options;
 }
 
-/// Writes the members that results have only where they apply.
-class Extras {
- public:
-  Extras(const Store& store, const Rule& rule) : store_(&store), rule_(&rule), titles_(store) {}
-
-  void title(std::string_view item, JsonWriter& json) {
-    if (const auto text = titles_.of(item); !text.empty()) json.member("title", text);
-  }
-  void label(double rating, JsonWriter& json) const {
-    const Scale scale = store_->scale();
-    if (scale.kind() == Scale::Kind::ordinal) json.member("label", scale.label_of(rating));
-  }
-  void provenance(const auto& result, JsonWriter& json) {
-    if (result.lag) json.member("lag", *result.lag);
-    if (rule_->explains()) wire::write_explanation(result.because, titles_, json.key("because"));
-  }
-  /// For a Pick or a Prospect. What popularity fills in has a score, but no rating.
-  void ranked(const auto& result, JsonWriter& json) {
-    json.member("score", result.score).member("source", options::name_of(result.source));
-    const bool by_estimate = std::is_same_v<decltype(result), const Pick&>
-                                 ? store_->ranks_by_estimate(*rule_)
-                                 : ranks_by_estimate(*rule_);
-    if (by_estimate && result.source != Source::popular) label(result.score, json);
-    provenance(result, json);
-  }
-  void estimate(std::string_view item, const Estimate& result, JsonWriter& json) {
-    json.member("item", item).member("value", result.value).member("neighbors", result.neighbors);
-    json.member("source", options::name_of(result.source));
-    title(item, json);
-    label(result.value, json);
-    provenance(result, json);
-  }
-
- private:
-  const Store* store_;
-  const Rule* rule_;
-  wire::Titles titles_;
-};
-
-void write_peer(std::string_view key, const Neighbor& peer, JsonWriter& json) {
-  json.member(key, peer.id).member("similarity", peer.similarity).member("common", peer.common);
-}
-
-Response respond_list(std::string_view key, const auto& list, const Call& call, const Rule& rule,
-                      const auto& write_result) {
-  Extras extras(call.store, rule);
+/// `store` is the one that gave the list.
+template <class Answer>
+Response respond_list(std::string_view key, const std::vector<Answer>& list, const Store& store,
+                      wire::AnswerStyle style) {
+  wire::Answers answers(store, style);
   return respond([&](JsonWriter& json) {
-    json.key(key).objects(list, [&](const auto& result) { write_result(result, extras, json); });
+    json.key(key).objects(list, [&](const Answer& answer) { answers.write(answer, {}, json); });
   });
 }
 
 Outcome recommend(Call& call) {
+  const Store& store = call.store;
   Members members(call.arguments);
-  const Asker asker(members, call.store);
+  const Asker asker(members, store);
   const ListOptions options = finish_with_list(members);
-  return respond_list("items", call.store.recommend(asker.target(), options), call, options.rule,
-                      [](const Pick& pick, Extras& extras, JsonWriter& json) {
-                        extras.title(pick.item, json.member("item", pick.item));
-                        extras.ranked(pick, json);
-                      });
+  return respond_list(
+      "items", store.recommend(asker.target(), options), store,
+      {.ratings = store.ranks_by_estimate(options.rule), .explained = options.rule.explains()});
 }
 
 Outcome audience(Call& call) {
+  const Store& store = call.store;
   Members members(call.arguments);
   const std::string item = members.require("item", wire::id_of);
   const ListOptions options = finish_with_list(members);
-  return respond_list("users", call.store.audience(item, options), call, options.rule,
-                      [](const Prospect& prospect, Extras& extras, JsonWriter& json) {
-                        extras.ranked(prospect, json.member("user", prospect.user));
-                      });
+  return respond_list("users", store.audience(item, options), store,
+                      {.titled = false,
+                       .ratings = ranks_by_estimate(options.rule),
+                       .explained = options.rule.explains()});
 }
 
 Outcome neighbors(Call& call) {
+  const Store& store = call.store;
   Members members(call.arguments);
-  const Asker asker(members, call.store);
+  const Asker asker(members, store);
   const ListOptions options = finish_with_list(members);
-  return respond_list("users", call.store.neighbors(asker.target(), options), call, options.rule,
-                      [](const Neighbor& peer, Extras& extras, JsonWriter& json) {
-                        write_peer("user", peer, json);
-                        extras.provenance(peer, json);
-                      });
+  return respond_list("users", store.neighbors(asker.target(), options), store,
+                      {.id_key = "user", .titled = false, .explained = options.rule.explains()});
 }
 
 Outcome similar(Call& call) {
+  const Store& store = call.store;
   Members members(call.arguments);
   const std::string item = members.require("item", wire::id_of);
   const ListOptions options = finish_with_list(members);
-  return respond_list("items", call.store.similar(item, options), call, options.rule,
-                      [](const Neighbor& peer, Extras& extras, JsonWriter& json) {
-                        write_peer("item", peer, json);
-                        extras.title(peer.id, json);
-                        extras.provenance(peer, json);
-                      });
+  return respond_list("items", store.similar(item, options), store,
+                      {.id_key = "item", .explained = options.rule.explains()});
 }
 
 Outcome predict(Call& call) {
+  const Store& store = call.store;
   Members members(call.arguments);
-  const Asker asker(members, call.store);
+  const Asker asker(members, store);
   const std::string item = members.require("item", wire::id_of);
   const Rule rule = finish_with_rule(members);
-  const Estimate estimate = call.store.predict(asker.target(), item, rule);
+  const Estimate estimate = store.predict(asker.target(), item, rule);
+  wire::Answers answers(store, {.ratings = true, .explained = rule.explains()});
   return respond(
-      [&](JsonWriter& json) { Extras(call.store, rule).estimate(item, estimate, json); });
+      [&](JsonWriter& json) { answers.write(estimate, item, json.member("item", item)); });
 }
 
 std::vector<Pair> pairs_of(const json::value& value) {
@@ -176,20 +131,19 @@ std::vector<Pair> pairs_of(const json::value& value) {
 }
 
 Outcome predict_pairs(Call& call) {
+  const Store& store = call.store;
   Members members(call.arguments);
   const std::vector<Pair> pairs = members.require("pairs", pairs_of);
   const Rule rule = finish_with_rule(members);
-  auto pair = pairs.begin();
-  return respond_list("predictions", call.store.predict(pairs, rule), call, rule,
-                      [&](const Estimate& estimate, Extras& extras, JsonWriter& json) {
-                        extras.estimate(pair->item, estimate, json.member("user", pair->user));
-                        ++pair;
-                      });
-}
-
-void write_terms(const Trace::Terms& terms, JsonWriter& json) {
-  json.member("xy", terms.xy).member("x", terms.x).member("y", terms.y);
-  json.member("xx", terms.xx).member("yy", terms.yy);
+  const std::vector<Estimate> estimates = store.predict(pairs, rule);
+  wire::Answers answers(store, {.ratings = true, .explained = rule.explains()});
+  auto estimate = estimates.begin();
+  return respond([&](JsonWriter& json) {
+    json.key("predictions").objects(pairs, [&](const Pair& pair) {
+      json.member("user", pair.user).member("item", pair.item);
+      answers.write(*estimate++, pair.item, json);
+    });
+  });
 }
 
 Outcome trace(Call& call) {
@@ -201,11 +155,14 @@ Outcome trace(Call& call) {
   return respond([&](JsonWriter& json) {
     json.key("entities").objects(stages.entities, [&](const Trace::Entity& entity) {
       json.member("item", entity.item).member("cases", entity.cases);
-      write_terms(entity.terms, json.member("initial", entity.initial));
+      wire::write_members(entity.terms, json.member("initial", entity.initial));
     });
     json.key("cases").objects(stages.cases, [&](const Trace::Case& reached) {
-      write_peer("user", reached.neighbor, json);
-      write_terms(reached.sums, json);
+      const Neighbor& peer = reached.neighbor;
+      json.member("user", peer.id)
+          .member("similarity", peer.similarity)
+          .member("common", peer.common);
+      wire::write_members(reached.sums, json);
       json.key("entities").values(reached.entities);
     });
   });

@@ -2,6 +2,7 @@
 
 #include "tools/server/openapi.hpp"
 #include "tools/server/service.hpp"
+#include "tools/wire/json_results.hpp"
 #include "tools/wire/rules.hpp"
 
 #include <cairn/options.hpp>
@@ -50,15 +51,11 @@ Outcome ratings(Call& call, bool by_user) {
   const Page page = take_page(members, max_count);
   const auto all = by_user ? call.store.ratings_by(id) : call.store.ratings_of(id);
   return respond_page("ratings", all, page, [](const Rating& rating, JsonWriter& json) {
-    json.member("user", rating.user).member("item", rating.item);
-    json.member("rating", rating.value).member("timestamp", rating.time);
+    wire::write_members(rating, json);
   });
 }
 
-void write_entry(const CatalogEntry& entry, JsonWriter& json) {
-  json.member("item", entry.item).member("title", entry.title).member("hidden", entry.hidden);
-  json.key("tags").values(entry.tags);
-}
+void write_entry(const CatalogEntry& entry, JsonWriter& json) { wire::write_members(entry, json); }
 
 Outcome catalog(Call& call) {
   Members members(call.arguments);
@@ -79,14 +76,8 @@ Outcome stats(Call& call) {
   Members(call.arguments).finish();
   const Stats counts = call.store.stats();
   return respond([&](JsonWriter& json) {
-    json.member("users", counts.users).member("items", counts.items);
-    json.member("ratings", counts.ratings).member("entities", counts.entities);
+    wire::write_members(counts, json);
     json.member("scale", call.store.scale().to_string());
-    json.member("head_items", counts.head_items).member("lone_items", counts.lone_items);
-    json.member("disk_bytes", counts.disk_bytes).member("cache_bytes", counts.cache_bytes);
-    json.key("histogram").objects(counts.histogram, [&](const Stats::Level& level) {
-      json.member("value", level.value).member("ratings", level.ratings);
-    });
   });
 }
 
@@ -108,10 +99,7 @@ Outcome precompute(Call& call) {
   members.finish();
   require_few("k", rule.k.value_or(0));
   const ModelSummary model = call.store.precompute(rule);
-  return respond([&](JsonWriter& json) {
-    json.member("groups", model.groups).member("dimensions", model.dimensions);
-    json.member("bytes", model.bytes);
-  });
+  return respond([&](JsonWriter& json) { wire::write_members(model, json); });
 }
 
 Outcome health(Call& /*call*/) {

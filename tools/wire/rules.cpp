@@ -1,6 +1,6 @@
 #include "tools/wire/rules.hpp"
 
-#include <cairn/options.hpp>
+#include "tools/wire/json_results.hpp"
 
 #include <boost/algorithm/string/case_conv.hpp>
 
@@ -13,11 +13,6 @@ Rule rule_of(const json::value& object) {
   members.finish();
   if (rule.explains()) refuse("explain is asked for with a query, and cannot be saved");
   return rule;
-}
-
-void write_rule(const std::optional<Rule>& rule, JsonWriter& json) {
-  if (!rule) return json.raw("null");
-  json.object([&] { write_options(options::rule_options(), *rule, json); });
 }
 
 }  // namespace
@@ -51,9 +46,6 @@ Settings take_settings(Members& members) {
   return {members.take("lists", rule_of), members.take("ratings", rule_of)};
 }
 
-void write_settings(const Settings& settings, JsonWriter& json) {
-  write_rule(settings.lists, json.key("lists"));
-  write_rule(settings.ratings, json.key("ratings"));
-}
+void write_settings(const Settings& settings, JsonWriter& json) { write_members(settings, json); }
 
 }  // namespace cairn::wire

@@ -91,7 +91,7 @@ TEST_CASE_FIXTURE(Textbook, "precompute --show prints the matrix of either dimen
 
 TEST_CASE_FIXTURE(Textbook, "a senseless combination is refused with the reason") {
   refuses("cairn precompute s", 2, "--method");
-  refuses("cairn recommend s 3 --method deep", 2, "user|item|unified|svd|pca|mf");
+  refuses("cairn recommend s 3 --method deep", 2, "user, item, unified, svd, pca");
   refuses("cairn trace s 3 --explain", 2, "--explain");
   refuses("cairn precompute s --method item --show", 1, "pca");
   refuses("cairn neighbors s 3 --similarity adjusted-cosine", 1, "items");

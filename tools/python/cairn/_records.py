@@ -1,4 +1,6 @@
-"""Results. records.cpp fills in their fields by position."""
+"""Results, as named tuples."""
+
+# Generated from tools/wire/results.hpp. CONTRIBUTING.md says how to change it.
 
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -7,16 +9,44 @@ from ._native import Scale
 from ._options import Rule
 
 __all__ = [
-    "Accuracy", "AtK", "Case", "CatalogEntry", "Covariances", "Entity", "Estimate", "Explanation",
-    "FileSummary", "ImportSummary", "IngestSummary", "Level", "LoadSummary", "Loss", "ModelSummary",
-    "Neighbor", "Outcome", "Part", "Pick", "Position", "Prospect", "Rating", "RepairReport",
-    "Scorecard", "Settings", "Stats", "Terms", "Trace", "Trial", "Verification",
+    "Accuracy",
+    "AtK",
+    "Case",
+    "CatalogEntry",
+    "Covariances",
+    "Entity",
+    "Estimate",
+    "Explanation",
+    "FileSummary",
+    "ImportSummary",
+    "IngestSummary",
+    "Level",
+    "LoadSummary",
+    "Loss",
+    "ModelSummary",
+    "Neighbor",
+    "Outcome",
+    "Part",
+    "Pick",
+    "Position",
+    "Prospect",
+    "Rating",
+    "RepairReport",
+    "Scorecard",
+    "Settings",
+    "Stats",
+    "Terms",
+    "Trace",
+    "Trial",
+    "Verification",
 ]
 
 Source = Literal["neighbors", "popular", "baseline"]
 
 
 class Part(NamedTuple):
+    """What one item, or one user, contributed to a result."""
+
     id: str
     is_user: bool
     amount: float
@@ -30,7 +60,7 @@ class Explanation(NamedTuple):
 
 
 class Pick(NamedTuple):
-    """If a stored model answered, `lag` is how many ratings have changed since it was computed."""
+    """An item in a list. `lag` counts the ratings changed since its model was computed."""
 
     item: str
     score: float
@@ -70,7 +100,7 @@ class Estimate(NamedTuple):
 
 
 class Terms(NamedTuple):
-    """X is the asker's value, and Y the entity's."""
+    """X is the value of the user who asks, and Y is the entity's."""
 
     xy: float
     x: float
@@ -80,6 +110,8 @@ class Terms(NamedTuple):
 
 
 class Entity(NamedTuple):
+    """One value of one item, and how many users gave it."""
+
     item: str
     terms: Terms
     cases: int
@@ -87,7 +119,7 @@ class Entity(NamedTuple):
 
 
 class Case(NamedTuple):
-    """`entities` are positions in Trace.entities."""
+    """A user whom the query reached. `entities` are positions in Trace.entities."""
 
     neighbor: Neighbor
     sums: Terms
@@ -95,12 +127,14 @@ class Case(NamedTuple):
 
 
 class Trace(NamedTuple):
+    """The stages by which a query found its neighbours."""
+
     entities: list[Entity]
     cases: list[Case]
 
 
 class Rating(NamedTuple):
-    """`time` is in epoch seconds."""
+    """A rating as it was given. `time` is in epoch seconds."""
 
     user: str
     item: str
@@ -109,11 +143,15 @@ class Rating(NamedTuple):
 
 
 class Position(NamedTuple):
+    """How far an input has been applied."""
+
     offset: int
     fingerprint: bytes
 
 
 class CatalogEntry(NamedTuple):
+    """What the store knows of an item, apart from its ratings."""
+
     item: str
     title: str
     tags: list[str]
@@ -121,6 +159,8 @@ class CatalogEntry(NamedTuple):
 
 
 class Level(NamedTuple):
+    """How many ratings have one value."""
+
     value: float
     ratings: int
 
@@ -140,23 +180,18 @@ class Stats(NamedTuple):
 
 
 class ModelSummary(NamedTuple):
+    """The size of a stored model."""
+
     groups: int
     dimensions: int
     bytes: int
 
 
 class Covariances(NamedTuple):
+    """The matrix whose eigenvectors svd or pca takes."""
+
     ids: list[str]
     values: list[list[float]]
-
-
-class LoadSummary(NamedTuple):
-    """`outdated` rows lost to a rating with a later time."""
-
-    rows: int
-    added: int
-    replaced: int
-    outdated: int
 
 
 class FileSummary(NamedTuple):
@@ -174,7 +209,18 @@ class FileSummary(NamedTuple):
     matrix: bool
 
 
+class LoadSummary(NamedTuple):
+    """`outdated` rows lost to a rating with a later time."""
+
+    rows: int
+    added: int
+    replaced: int
+    outdated: int
+
+
 class ImportSummary(NamedTuple):
+    """What an import read and stored."""
+
     files: list[FileSummary]
     load: LoadSummary
     scale: Scale
@@ -192,12 +238,16 @@ class IngestSummary(NamedTuple):
 
 
 class Verification(NamedTuple):
+    """What a check of the store found."""
+
     sound: bool
     ratings: int
     faults: list[str]
 
 
 class Loss(NamedTuple):
+    """How many of a user's ratings could not be recovered."""
+
     user: str
     ratings: int
 
@@ -228,6 +278,8 @@ class Accuracy(NamedTuple):
 
 
 class Scorecard(NamedTuple):
+    """One method's accuracy on all items, on the popular ones, and on the rest."""
+
     name: str
     all: Accuracy
     head: Accuracy
@@ -235,11 +287,15 @@ class Scorecard(NamedTuple):
 
 
 class AtK(NamedTuple):
+    """The accuracy with k peers."""
+
     k: int
     accuracy: Accuracy
 
 
 class Settings(NamedTuple):
+    """The saved rules for lists and for rating estimates."""
+
     lists: Rule | None
     ratings: Rule | None
 
