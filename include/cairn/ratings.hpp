@@ -161,6 +161,7 @@ class Bulk {
 
  private:
   friend class Store;
+  friend class storage::StagedRatings;
   std::unique_ptr<storage::StagedRatings> staged_;
 };
 

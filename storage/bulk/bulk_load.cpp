@@ -50,6 +50,9 @@ class BulkLoad {
     TableSet::Part names(tables_);
     for (const Side side : crn::both_sides) name_ids(side, before, names);
     if (encode_more) encode_more(names, summary_);
+    for (const auto& [source, position] : staged_->positions) {
+      names.add(Family::meta, Operation::put, keys::position(source), encode(position));
+    }
     encode_header(names, *scale_);
     encode_commit(names, ledger_);
     names.finish();
@@ -108,10 +111,11 @@ class BulkLoad {
       rows_by_user_[numbers_.users[staged]] = rows[staged];
     }
     const std::vector<RowLog*> logs = cut_shares(threads);
-    staged_->rows.drain([&](Number user, Number item, double value, Time time) {
-      const Number number = numbers_.users[user];
-      logs[number]->push_back(number, numbers_.items[item], value, time);
-    });
+    staged_->rows.drain(
+        [&](Number user, Number item, double value, Time time, std::uint32_t nanoseconds) {
+          const Number number = numbers_.users[user];
+          logs[number]->push_back(number, numbers_.items[item], value, time, nanoseconds);
+        });
   }
 
   void encode_shares(const crn::Workers& workers) {
@@ -145,14 +149,16 @@ class BulkLoad {
     rows.resize(share.rows.size());
     // Few values recur, and finding a level takes a division.
     std::array<std::pair<double, int>, 256> levels{};
-    share.rows.drain([&](Number user, Number item, double value, Time time) {
-      auto& [known_value, level] =
-          levels[std::bit_cast<std::uint64_t>(value) * 0x9E3779B97F4A7C15 >> 56U];
-      if (!staged_->sums && (level == 0 || value != known_value)) {
-        level = checked_level(*scale_, known_value = value);
-      }
-      rows[ends[user - share.first_user]++] = {item, static_cast<Level>(level), value, time};
-    });
+    share.rows.drain(
+        [&](Number user, Number item, double value, Time time, std::uint32_t nanoseconds) {
+          auto& [known_value, level] =
+              levels[std::bit_cast<std::uint64_t>(value) * 0x9E3779B97F4A7C15 >> 56U];
+          if (!staged_->sums && (level == 0 || value != known_value)) {
+            level = checked_level(*scale_, known_value = value);
+          }
+          rows[ends[user - share.first_user]++] = {item, static_cast<Level>(level),
+                                                   (nanoseconds / 1000) & 0xFF'FFFFU, value, time};
+        });
     return ends;
   }
 
@@ -160,7 +166,7 @@ class BulkLoad {
     const std::vector<std::size_t> ends = group_rows(share, buffers.rows);
     buffers.edits.clear();
     buffers.edits.reserve(buffers.rows.size());
-    Resolver resolver(*scale_, staged_->sums, buffers.edits);
+    Resolver resolver(*scale_, *staged_, buffers.edits);
     for (Number user = share.first_user; user < share.end_user; ++user) {
       const std::size_t count = rows_by_user_[user];
       if (count == 0) continue;

@@ -17,7 +17,7 @@ std::uint64_t Resolver::resolve(Number user, std::span<const LoadedRow> rows, co
       pair_.push_back(rows[second_of(*key)]);
     const StoredRating before = stored.find(item);
     const std::uint64_t outdated = summary_.outdated;
-    StoredRating after = sums_ ? sum(before) : last_to_arrive(before);
+    StoredRating after = staged_->sums ? sum(before) : last_to_arrive(before);
     if (summary_.outdated - outdated == pair_.size() || (before.level == 0 && after.level == 0)) {
       continue;
     }
@@ -29,14 +29,19 @@ std::uint64_t Resolver::resolve(Number user, std::span<const LoadedRow> rows, co
 }
 
 StoredRating Resolver::last_to_arrive(const StoredRating& stored) {
+  if (pair_.size() > 1 && staged_->repeat_refusal) throw Error(*staged_->repeat_refusal);
+  const bool needs_time = staged_->keeps_timed && stored.level != 0 && stored.time != no_time;
   StoredRating held = stored;
+  std::uint32_t held_microseconds = 0;
   for (const LoadedRow& row : pair_) {
-    if (held.outlasts(row.time)) {
+    if (held.outlasts(row.time) || (needs_time && row.time == no_time) ||
+        (row.time == held.time && row.microseconds < held_microseconds)) {
       ++summary_.outdated;
       continue;
     }
     ++(held.level == 0 ? summary_.added : summary_.replaced);
     held = StoredRating::of(*scale_, row.level, row.value, row.time);
+    held_microseconds = row.microseconds;
   }
   // A row that only repeats a count, as one from an export does, leaves it its events.
   if (stored.events && scale_->kind() == Scale::Kind::counts && held.time == stored.time &&

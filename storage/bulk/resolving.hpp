@@ -1,5 +1,6 @@
 #pragma once
 
+#include "storage/bulk/staged_ratings.hpp"
 #include "storage/write/delta.hpp"
 
 namespace cairn::storage {
@@ -7,7 +8,8 @@ namespace cairn::storage {
 /// One row of a bulk load, among those of its user.
 struct LoadedRow {
   Number item;
-  Level level;  ///< Unused for an event, whose value is an amount of either sign.
+  Level level : 8;  ///< Unused for an event, whose value is an amount of either sign.
+  std::uint32_t microseconds : 24;  ///< After `time`. They order the rows, and are not stored.
   double value;
   Time time;
 };
@@ -15,9 +17,9 @@ struct LoadedRow {
 /// Turns the rows of a bulk load into edits, a user at a time.
 class Resolver {
  public:
-  /// With `sums` the rows are events, which add up. Otherwise each replaces the one before.
-  Resolver(const Scale& scale, bool sums, std::vector<Edit>& edits)
-      : scale_(&scale), sums_(sums), edits_(&edits) {}
+  /// `staged` says whether the rows add up, or else how each replaces the one before.
+  Resolver(const Scale& scale, const StagedRatings& staged, std::vector<Edit>& edits)
+      : scale_(&scale), staged_(&staged), edits_(&edits) {}
 
   /// Appends the user's edits in order of item. `rows` are in order of arrival, and `stored` is the
   /// user's case. Returns how many ratings the user then has.
@@ -30,7 +32,7 @@ class Resolver {
   StoredRating sum(const StoredRating& stored);
 
   const Scale* scale_;
-  bool sums_;
+  const StagedRatings* staged_;
   std::vector<Edit>* edits_;
   LoadSummary summary_;
   crn::Buffer<std::uint64_t> order_;

@@ -97,6 +97,14 @@ bool ValueCensus::fills_its_range() const {
          high_ <= 10 && static_cast<double>(counts_.size()) == high_ - low_ + 1;
 }
 
+std::optional<Scale> ValueCensus::holding_all() const {
+  if (std::max(-low_, high_) > 1e12) return {};
+  const double low = std::min(low_, 1.0);
+  const double high = std::max(high_, low + 1);
+  if (fractional_ == 0 && high - low < Scale::max_levels) return Scale::interval(low, high);
+  return low_ >= 1 && fractional_ == 0 ? Scale::counts() : continuous_over(low, high);
+}
+
 std::string ValueCensus::histogram() const {
   constexpr std::size_t shown_at_each_end = 8;
   const std::map<double, std::uint64_t> ordered(counts_.begin(), counts_.end());
@@ -112,11 +120,15 @@ std::string ValueCensus::histogram() const {
   return text;
 }
 
-Scale ValueCensus::infer() const {
+Scale ValueCensus::infer(bool are_amounts) const {
   if (total_ == 0) {
-    throw Error(ErrorKind::invalid_input,
-                "there are no ratings to infer a scale from; give --scale");
+    throw Error(ErrorKind::invalid_input, "there are no ratings to infer a scale from",
+                {{"to name one", {{"scale", "1:5"}}}});
   }
+  if (are_amounts && fractional_ == 0 && low_ >= 1 && Scale::counts().level_of(high_))
+    return Scale::counts();
+  if (are_amounts && low_ >= 0 && high_ > 10 && Scale::logarithmic(1).level_of(high_))
+    return Scale::logarithmic(1);
   if (fills_its_range()) return Scale::interval(low_, high_);
   for (const Scale& usual :
        {Scale::unary(), Scale::binary(), Scale::interval(1, 5), Scale::interval(0.5, 5, 0.5),
@@ -132,10 +144,14 @@ Scale ValueCensus::infer() const {
   if (static_cast<std::size_t>(fractions) >= many_values && std::isfinite(high_ - low_)) {
     return continuous_over(low_, high_);
   }
+  std::vector<Remedy> remedies;
+  if (const auto scale = holding_all()) {
+    remedies.push_back({"if they are right", {{"scale", scale->to_string()}}});
+  }
   throw Error(ErrorKind::invalid_input,
-              fmt::format("the values, from {} to {}, fit no usual scale; correct them or give "
-                          "--scale. They are:{}",
-                          low_, high_, histogram()));
+              fmt::format("the values, from {} to {}, fit no usual scale. They are:{}", low_, high_,
+                          histogram()),
+              remedies);
 }
 
 std::optional<Scale> widened(const Scale& scale, double value) {

@@ -14,7 +14,8 @@ class ValueCensus {
   /// `value` is finite.
   void add(double value);
   /// The first usual scale that holds every value. Throws, with a histogram, if there is none.
-  [[nodiscard]] Scale infer() const;
+  /// Amounts, such as quantities, take `counts` if that holds them.
+  [[nodiscard]] Scale infer(bool are_amounts) const;
 
  private:
   [[nodiscard]] bool fits(const Scale& scale) const;
@@ -22,6 +23,8 @@ class ValueCensus {
   [[nodiscard]] std::optional<Scale> logarithmic() const;
   /// Whether the values are every whole number from 0 or 1 up to the highest.
   [[nodiscard]] bool fills_its_range() const;
+  /// An unusual scale to suggest.
+  [[nodiscard]] std::optional<Scale> holding_all() const;
   [[nodiscard]] std::string histogram() const;
 
   boost::unordered_flat_map<double, std::uint64_t> counts_;  // Of the first distinct values.

@@ -11,7 +11,7 @@ namespace cairn {
 namespace storage {
 
 void StagedRatings::add(std::string_view user, std::string_view item, double value,
-                        std::optional<Time> time) {
+                        std::optional<Time> time, std::uint32_t nanoseconds) {
   const auto number_for = [&](Side side, std::string_view id, const StagedIds::Slot* known) {
     if (known != nullptr) return known->number;
     check_id(side, id);
@@ -33,7 +33,7 @@ void StagedRatings::add(std::string_view user, std::string_view item, double val
   } else {
     check_finite(value);
   }
-  rows.push_back(user_number, item_number, value, stored_time);
+  rows.push_back(user_number, item_number, value, stored_time, nanoseconds);
 
   boost::hash_combine(rows_hash, (std::uint64_t{user_number} << 32U) | item_number);
   boost::hash_combine(rows_hash, std::bit_cast<std::uint64_t>(value));

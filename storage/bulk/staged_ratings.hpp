@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cairn/error.hpp>
+#include <cairn/ratings.hpp>
+
 #include "storage/bulk/row_log.hpp"
 #include "storage/bulk/scale_inference.hpp"
 #include "storage/bulk/staged_ids.hpp"
@@ -14,13 +17,23 @@ class StagedRatings {
         rows(std::make_shared<Spool>(Spool::temporary_folder(), memory)),
         scale_(std::move(scale)) {}
 
-  void add(std::string_view user, std::string_view item, double value, std::optional<Time> time);
-  [[nodiscard]] Scale scale() const { return scale_ ? *scale_ : census_.infer(); }
+  static StagedRatings& of(Bulk& bulk) { return *bulk.staged_; }
+
+  void add(std::string_view user, std::string_view item, double value, std::optional<Time> time,
+           std::uint32_t nanoseconds = 0);
+  [[nodiscard]] Scale scale() const {
+    return scale_ ? *scale_ : census_.infer(repeat_refusal.has_value());
+  }
 
   std::size_t memory_bytes;  ///< What each stage of the load may hold before it turns to a file.
   crn::PerSide<StagedIds> ids;
   RowLog rows;
   bool sums = false;  ///< Rows for one (user, item) add up.
+  /// A row with no time leaves a stored rating that has one, since it cannot show that it is newer.
+  bool keeps_timed = false;
+  /// Set if the values are amounts. The load then fails with this error if a pair has two rows.
+  std::optional<Error> repeat_refusal;
+  Batch::Positions positions;  ///< They commit with the rows.
   std::optional<std::string> key;
   std::size_t rows_hash = 0;  ///< With the ids, it tells a repeat under `key` from another load.
 

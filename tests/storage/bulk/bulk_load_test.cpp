@@ -28,7 +28,7 @@ TEST_CASE("a spool gives back what it kept, and leaves no file") {
 }
 
 TEST_CASE("a row log keeps every bit of every row, through a spool that fails for a while") {
-  using Row = std::tuple<crn::Number, crn::Number, double, Time>;
+  using Row = std::tuple<crn::Number, crn::Number, double, Time, std::uint32_t>;
   const TempFolder folder;
   storage::RowLog log(std::make_shared<Spool>(folder / "absent", 0));
   std::mt19937_64 random(1);
@@ -38,14 +38,15 @@ TEST_CASE("a row log keeps every bit of every row, through a spool that fails fo
     rows.push_back(row);
   };
   check_error(ErrorKind::io, "absent", [&] {
-    for (crn::Number user = 0; user < 100'000; ++user) push({user, 7, 4.5, storage::no_time});
+    for (crn::Number user = 0; user < 100'000; ++user) push({user, 7, 4.5, storage::no_time, 0});
   });
   std::filesystem::create_directory(folder / "absent");
   for (unsigned bits = 1; bits <= 64; bits += 7) {
     const auto draw = [&] { return random() >> (64 - bits); };
     for (int i = 0; i < 9000; ++i) {
       push({static_cast<crn::Number>(draw()), static_cast<crn::Number>(~draw()),
-            (static_cast<double>(draw()) / 4) - 3, static_cast<Time>(draw() << (bits % 5))});
+            (static_cast<double>(draw()) / 4) - 3, static_cast<Time>(draw() << (bits % 5)),
+            static_cast<std::uint32_t>(draw())});
     }
   }
   CHECK(log.size() == rows.size());
