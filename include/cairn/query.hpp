@@ -141,16 +141,44 @@ struct ListOptions {
   std::vector<std::string> exclude = {};
   /// If set, even to no ids, nothing else is listed.
   std::optional<std::vector<std::string>> only = {};
-  /// Only items with this tag. Refused for a list of users.
+  /// The same as one more of `tags`.
   std::optional<std::string> tag = {};
   /// Lets `recommend` list what the user has rated, and `audience` those who rated the item.
   bool include_rated = false;
   /// Only ids that it accepts, asked best first. The `_all` calls ask from many threads at once.
   std::function<bool(std::string_view id)> where = {};
+
+  // The rest are refused for a list of users.
+
+  /// Only items that have all of these tags.
+  std::vector<std::string> tags = {};
+  /// Conditions on the catalogue's columns, such as "price<20", "brand=Acme|Bolt" or "tag!=sale".
+  std::vector<std::string> filters = {};
+  /// Each multiplies the score of the items that meet a condition, as in "tag=sale:1.5".
+  std::vector<std::string> boosts = {};
+  /// Items to put first, in this order, if they pass the filters.
+  std::vector<std::string> pins = {};
+  /// From 0 to 1: how far the list avoids items like those above them.
+  std::optional<double> variety = {};
+  /// Each limits how many items may share a value in a column, as in "brand=2".
+  std::vector<std::string> caps = {};
+  /// How many places on each page of `count` are kept for items with few or no ratings.
+  std::optional<std::size_t> new_items = {};
+  /// For `recommend`: only what the user already has, by how likely they are to buy it again.
+  bool again = false;
+  /// Adds the options that Batch::save_list kept under this name.
+  std::optional<std::string> saved = {};
 };
 
-/// What answered: the neighbours, or a fallback because there were none or too few.
-enum class Source : std::uint8_t { neighbors, popular, baseline };
+/// What stands behind a result.
+enum class Source : std::uint8_t {
+  neighbors,
+  popular,   ///< A list's fallback, where there were too few neighbours.
+  baseline,  ///< An estimate's fallback.
+  content,   ///< Titles and tags, for an item with few or no ratings.
+  pinned,
+  history,  ///< The user's own purchases.
+};
 
 /// A result's largest contributions. With the remainder they add up to its score.
 struct Explanation {
@@ -158,6 +186,7 @@ struct Explanation {
     std::string id;
     bool is_user = false;  ///< Otherwise it is an item.
     double amount = 0;
+    bool is_boost = false;  ///< Then `id` is the boost's condition.
   };
   std::vector<Part> parts;
   double remainder = 0;
@@ -190,6 +219,7 @@ struct Neighbor {
   std::uint32_t common = 0;  ///< Ratings the two have in common.
   Lag lag = {};
   Explanation because = {};
+  Source source = Source::neighbors;
 };
 
 struct Pair {

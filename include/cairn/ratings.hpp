@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/catalog.hpp>
 #include <cairn/scale.hpp>
 
 #include <cstddef>
@@ -47,15 +48,7 @@ struct Position {
   bool operator==(const Position&) const = default;
 };
 
-/// What the store knows of an item apart from its ratings, of which it need have none.
-struct CatalogEntry {
-  std::string item;
-  std::string title = {};  ///< Like each tag, UTF-8 of at most max_id_bytes.
-  std::vector<std::string> tags = {};
-  bool hidden = false;
-
-  bool operator==(const CatalogEntry&) const = default;
-};
+struct ListOptions;
 
 /// Changes that Store::write applies in order, all or none.
 class Batch {
@@ -72,7 +65,8 @@ class Batch {
     describe,  ///< Takes the next of descriptions().
     hide,
     unhide,
-    add_row
+    add_row,
+    save_list  ///< Takes the next of saved_lists().
   };
   struct Change {
     Action action;
@@ -102,11 +96,18 @@ class Batch {
   Batch& merge_user(std::string_view from, std::string_view into);
   Batch& merge_item(std::string_view from, std::string_view into);
 
-  /// Replaces an item's title and tags. Whether it is hidden stays as it was.
+  /// Replaces an item's title and tags. Its fields, and whether it is hidden, stay as they were.
   Batch& describe(std::string_view item, std::string title, std::vector<std::string> tags = {});
+  /// Changes only the parts of an item's entry that `update` names.
+  Batch& update(CatalogUpdate update);
   /// A hidden item is in no list. Its ratings stay, and still count.
   Batch& hide(std::string_view item);
   Batch& unhide(std::string_view item);
+
+  /// Keeps filters, boosts and the like for ListOptions::saved, in place of any under that name.
+  /// Throws at once if they are malformed, or if they include a count, an offset or a rule.
+  Batch& save_list(std::string name, const ListOptions& options);
+  Batch& delete_list(std::string name);
 
   Batch& set_position(std::string_view source, Position position);
   /// Stamps the ratings that were given no time with this one, in place of the clock's. Stores that
@@ -118,7 +119,8 @@ class Batch {
   Batch& set_key(std::string key);
 
   [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
-  [[nodiscard]] const std::vector<CatalogEntry>& descriptions() const { return descriptions_; }
+  [[nodiscard]] const std::vector<CatalogUpdate>& descriptions() const { return descriptions_; }
+  [[nodiscard]] const std::vector<SavedList>& saved_lists() const { return saved_lists_; }
   [[nodiscard]] const Positions& positions() const { return positions_; }
   [[nodiscard]] std::optional<Time> stamp() const { return stamp_; }
   [[nodiscard]] const std::optional<std::string>& key() const { return key_; }
@@ -127,7 +129,8 @@ class Batch {
   Batch& push(Action action, std::string_view user, std::string_view item);
 
   std::vector<Change> changes_;
-  std::vector<CatalogEntry> descriptions_;
+  std::vector<CatalogUpdate> descriptions_;
+  std::vector<SavedList> saved_lists_;
   Positions positions_;
   std::optional<Time> stamp_;
   std::optional<std::string> key_;

@@ -4,33 +4,58 @@
 #include "query/lists/scorers/scorers.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace cairn::query {
 namespace {
 
-// The most popular that the list may hold and does not hold yet. Their scores go on falling from
-// the last of `chosen`, so that sorting by score keeps them last.
-std::vector<crn::Scored> popular_fill(const crn::Net& net, const crn::TargetCase& target,
+// The most popular that the list may hold and does not hold yet, with their shares as scores.
+std::vector<crn::Scored> most_popular(const crn::Net& net, const crn::TargetCase& target,
                                       std::vector<crn::Scored> chosen, std::size_t count,
                                       const Filter& filter) {
   const Side side = opposite(target.side);
-  const double last = chosen.empty() ? 1 : chosen.back().score;
   std::ranges::sort(chosen, {}, &crn::Scored::number);
-  const auto may_list = [&](Number number) {
+  const auto is_left = [&](Number number) {
     return (filter.includes_rated() || !std::ranges::binary_search(target.arcs.numbers, number)) &&
-           !std::ranges::binary_search(chosen, number, {}, &crn::Scored::number) &&
-           filter.admits(net, side, number);
+           !std::ranges::binary_search(chosen, number, {}, &crn::Scored::number);
   };
 
+  // Going down the ranking meets an admitted one about every limit / admitted places. Where that
+  // is too seldom, it is quicker to score the admitted ones. Boosts upset the ranking altogether.
+  const Number limit = net.limit(side);
+  const auto few = static_cast<std::size_t>(4 * std::sqrt(static_cast<double>(count) * limit));
+  const auto admitted = filter.few_admitted(limit, filter.boosts().empty() ? few : SIZE_MAX);
+  if (admitted || !filter.boosts().empty()) {
+    const PopularityShare share(net, side);
+    Candidates candidates = Candidates::none(limit);
+    for (Number i = 0; i < (admitted ? admitted->size() : limit); ++i) {
+      const Number number = admitted ? (*admitted)[i] : i;
+      if (is_left(number)) candidates.set_score(number, share.of(net.tally(side, number)));
+    }
+    return filter.choose(net, side, candidates, count);
+  }
+
   const crn::Scratch<crn::PerSide<Popularity>> popularity;
-  std::vector<crn::Scored> fill;
-  for (std::size_t rank = 0; fill.size() < count; ++rank) {
+  std::vector<crn::Scored> best;
+  for (std::size_t rank = 0; best.size() < count; ++rank) {
     const crn::Scored* popular = (*popularity)[side].at(net, side, rank);
     if (popular == nullptr) break;
-    if (!may_list(popular->number)) continue;
-    fill.push_back(*popular);
-    fill.back().score = last > 0 ? last * popular->score : last - 1 + popular->score;
+    if (is_left(popular->number) && filter.admits(net, side, popular->number)) {
+      best.push_back(*popular);
+    }
   }
+  return best;
+}
+
+// Scores go on falling from the last of `chosen`, so that sorting by score keeps the fill last.
+std::vector<crn::Scored> popular_fill(const crn::Net& net, const crn::TargetCase& target,
+                                      const std::vector<crn::Scored>& chosen, std::size_t count,
+                                      const Filter& filter) {
+  std::vector<crn::Scored> fill = most_popular(net, target, chosen, count, filter);
+  if (chosen.empty() || fill.empty()) return fill;
+  // Only a boost takes a share above 1.
+  const double greatest = std::max(1.0, fill.front().score);
+  for (crn::Scored& entry : fill) entry.score = below(chosen.back().score, entry.score / greatest);
   return fill;
 }
 
@@ -49,9 +74,8 @@ std::vector<Pick> to_picks(const crn::Net& net, Side side, std::span<const crn::
     if (rank < personal) source = scores.source ? scores.source(number) : Source::neighbors;
     picks.push_back({std::string(net.name(side, number)), score, source, lag});
     if (!plans.front().explain) continue;
-    Contributions reasons = rank < personal ? scores.reasons(number) : Contributions();
-    filter.conceal(reasons);
-    picks.back().because = explanation(net, std::move(reasons), score);
+    picks.back().because = filter.explain(
+        net, ranking[rank], rank < personal ? scores.reasons(number) : Contributions());
   }
   return picks;
 }

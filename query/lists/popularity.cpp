@@ -1,23 +1,17 @@
 #include "query/lists/popularity.hpp"
 
-#include "crn/kernels/finish.hpp"
-#include "crn/preference.hpp"
-
 namespace cairn::query {
 
 const crn::Scored* Popularity::at(const crn::Net& net, crn::Side side, std::size_t rank) {
   if (rank >= net.totals().known[side]) return nullptr;
   if (serial_ != net.serial()) {
     serial_ = 0;
-    const crn::Preference preference(net.scale());
-    const double per_rating = 1.0 / net.totals().known[opposite(side)];
+    const PopularityShare share(net, side);
     shares_.resize(crn::parts_of(net.limit(side), crn::TallyPage::size) * crn::TallyPage::size);
     for (crn::Number first = 0; first < shares_.size(); first += crn::TallyPage::size) {
       const crn::TallyPage& page = net.tally_page(side, first / crn::TallyPage::size);
       for (crn::Number i = 0; i < crn::TallyPage::size; ++i) {
-        shares_[first + i] = page.counts[i] == 0
-                                 ? crn::excluded
-                                 : crn::rounded_score(preference.total(page.at(i))) * per_rating;
+        shares_[first + i] = share.of(page.at(i));
       }
     }
     ranked_.clear();

@@ -1,11 +1,29 @@
 #pragma once
 
+#include "crn/kernels/finish.hpp"
+#include "crn/preference.hpp"
 #include "crn/ranking.hpp"
 
 namespace cairn::query {
 
-/// Items, or users, ranked by the total preference of their ratings, over the most there could be.
-/// Remembered per state.
+/// How popular an item or a user is: the total preference of its ratings, over the most there
+/// could be.
+class PopularityShare {
+ public:
+  PopularityShare(const crn::Net& net, crn::Side side)
+      : preference_(net.scale()), per_rating_(1.0 / net.totals().known[opposite(side)]) {}
+
+  [[nodiscard]] double of(const crn::Tally& tally) const {
+    return tally.count == 0 ? crn::excluded
+                            : crn::rounded_score(preference_.total(tally)) * per_rating_;
+  }
+
+ private:
+  crn::Preference preference_;
+  double per_rating_;
+};
+
+/// Items, or users, ranked by their PopularityShare. Remembered per state.
 class Popularity {
  public:
   /// The one at a rank, from 0, or null past the last.

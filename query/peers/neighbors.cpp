@@ -23,9 +23,8 @@ Candidates candidates_of(const crn::Net& net, const crn::Search& search) {
 
 std::vector<crn::Scored> nearest_admitted(const crn::Net& net, const crn::Search& search,
                                           std::size_t count, double floor, const Filter& filter) {
-  if (!filter.admits_all()) {
-    Candidates candidates = candidates_of(net, search);
-    return filter.choose(net, search.side(), candidates, count, floor);
+  if (!filter.changes_nothing()) {
+    return filter.choose(net, search.side(), candidates_of(net, search), count, floor);
   }
   std::vector<crn::Scored> nearest = search.nearest(net, count, floor);
   crn::sort_best_first(net, search.side(), nearest);
@@ -46,13 +45,13 @@ std::vector<Neighbor> neighbors(const crn::Net& net, const crn::TargetCase& targ
   CommonRatings common(net, plan, *search);
   std::vector<Neighbor> found;
   found.reserve(nearest.size());
-  for (const auto& [similarity, number, position] : nearest) {
+  for (const crn::Scored& chosen : nearest) {
+    const auto& [similarity, number, position] = chosen;
     found.push_back(
         {std::string(net.name(target.side, number)), similarity, search->common(number), plan.lag});
     if (!plan.explain) continue;
-    Contributions reasons = common.divide({{target.side, number, similarity}});
-    filter.conceal(reasons);
-    found.back().because = explanation(net, std::move(reasons), similarity);
+    found.back().because = filter.explain(
+        net, chosen, common.divide({{target.side, number, search->similarity(number)}}));
   }
   return found;
 }

@@ -110,6 +110,9 @@ std::span<const Choice> source_choices() {
       {"neighbors", Source::neighbors},
       {"popular", Source::popular},
       {"baseline", Source::baseline},
+      {"content", Source::content},
+      {"pinned", Source::pinned},
+      {"history", Source::history},
   });
   return sources;
 }

@@ -59,6 +59,7 @@ class BulkLoad {
     tables_.commit(workers, state_->ledger.totals.limit.users == 0);
   }
 
+  [[nodiscard]] std::span<const Naming> named_items() const { return named_items_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] const LoadSummary& summary() const { return summary_; }
 
@@ -206,6 +207,7 @@ class BulkLoad {
     }
     std::ranges::sort(namings, {}, &Naming::number);
     encode_ids(sink, side, namings, first_new);
+    if (side == Side::items) named_items_ = std::move(namings);
   }
 
   [[nodiscard]] std::string_view id_of(Number user) const {
@@ -218,6 +220,7 @@ class BulkLoad {
   const Scale* scale_;
   crn::PerSide<std::vector<Number>> numbers_;       // The store's, by staged number.
   crn::PerSide<std::vector<std::int32_t>> gained_;  // Ratings, by number. Only for events.
+  std::vector<Naming> named_items_;
   std::vector<std::uint32_t> rows_by_user_;
   std::deque<Share> shares_;
   std::mutex mutex_;
@@ -235,8 +238,11 @@ LoadSummary bulk_load(const std::shared_ptr<Database>& database, NodeCache& cach
   const auto state = cache.current();
   BulkLoad load(*database, *state, staged, scale);
   load.run(StoredNet(cache, state), workers, encode_more);
-  NodeCache::Update update(cache, std::make_shared<State>(database, scale, load.ledger()));
-  update.drop_everything();
+  const auto next = std::make_shared<State>(database, scale, load.ledger());
+  cache.catalog.log(next->serial,
+                    cache.catalog.changes_of(StoredNet(cache, state), {}, load.named_items()));
+  NodeCache::Update update(cache, next);
+  update.drop_nodes();
   update.publish();
   return load.summary();
 }

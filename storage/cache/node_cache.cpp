@@ -2,7 +2,8 @@
 
 namespace cairn::storage {
 
-NodeCache::NodeCache(std::shared_ptr<const State> state, std::size_t budget) : budget_(budget) {
+NodeCache::NodeCache(std::shared_ptr<const State> state, std::size_t budget)
+    : catalog(budget - (budget / 4), [this] { make_room(); }), budget_(budget) {
   std::unique_lock lock(mutex_);
   start_epoch(std::move(state), lock);
 }
@@ -24,7 +25,7 @@ NodeCache::Epoch& NodeCache::pin() {
 
 std::size_t NodeCache::bytes() const {
   const std::lock_guard lock(mutex_);
-  return bytes_;
+  return bytes_ + catalog.bytes();
 }
 
 void NodeCache::offer(Slot& slot, std::unique_ptr<Node>& node, std::uint64_t serial) {
@@ -35,7 +36,14 @@ void NodeCache::offer(Slot& slot, std::unique_ptr<Node>& node, std::uint64_t ser
   filled_.push_back(&slot);
   bytes_ += node->bytes;
   slot.node.store(node.release(), std::memory_order_release);
-  if (bytes_ <= budget_) return;
+  if (bytes_ <= room()) return;
+  evict();
+  start_epoch(current_->state, lock);
+}
+
+void NodeCache::make_room() {
+  std::unique_lock lock(mutex_);
+  if (bytes_ <= room()) return;
   evict();
   start_epoch(current_->state, lock);
 }
@@ -62,7 +70,8 @@ void NodeCache::empty(Slot& slot) {
 // The clock algorithm. It goes a little under the budget, so that it need not run on every miss.
 void NodeCache::evict() {
   std::size_t spared = 0;
-  while (bytes_ > budget_ - (budget_ / 64)) {
+  const std::size_t most = room();
+  while (bytes_ > most - (most / 64)) {
     hand_ %= filled_.size();
     Slot& slot = *filled_[hand_];
     Node* const node = slot.node.load(std::memory_order_relaxed);
@@ -109,6 +118,11 @@ void NodeCache::Update::drop(Slot& slot) {
 }
 
 void NodeCache::Update::drop_everything() {
+  cache_->catalog.log(next_->serial, std::nullopt);
+  drop_nodes();
+}
+
+void NodeCache::Update::drop_nodes() {
   cache_->activity_log.restart(next_->serial);
   cache_->all_changed_ = next_->serial;
   for (Slot* slot : cache_->filled_) cache_->retire(slot->node.exchange(nullptr));
@@ -116,7 +130,7 @@ void NodeCache::Update::drop_everything() {
 }
 
 void NodeCache::Update::publish() {
-  if (cache_->bytes_ > cache_->budget_) cache_->evict();
+  if (cache_->bytes_ > cache_->room()) cache_->evict();
   cache_->start_epoch(std::move(next_), lock_);
 }
 

@@ -2,6 +2,7 @@
 
 #include "storage/cache/state.hpp"
 #include "storage/cache/stored_times.hpp"
+#include "storage/catalog/catalog_cache.hpp"
 
 #include <atomic>
 #include <bit>
@@ -124,6 +125,8 @@ class NodeCache {
     [[nodiscard]] std::uint64_t serial() const { return next_->serial; }
     /// For changes too large to patch.
     void drop_everything();
+    /// The same, but leaves the catalogue's cache to the caller.
+    void drop_nodes();
     void publish();
 
    private:
@@ -157,11 +160,15 @@ class NodeCache {
   crn::PerSide<Slots<crn::TallyPage>> tallies;
   crn::PerSide<Slots<crn::NamePage>> names;
   crn::PerSide<NumberHints> hints;
+  /// May take three quarters of the budget. The nodes get what it does not use.
+  CatalogCache catalog;
   Slots<crn::History> histories;
   Slots<crn::LatestRaters> latest_raters;
   ActivityLog activity_log;
 
  private:
+  [[nodiscard]] std::size_t room() const { return budget_ - std::min(catalog.bytes(), budget_); }
+  void make_room();
   void retire(Node* node);
   void empty(Slot& slot);
   void evict();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "crn/net.hpp"
-#include "storage/cache/item_sets.hpp"
 #include "storage/rocks/snapshot.hpp"
 
 #include <cairn/evaluation.hpp>
@@ -34,9 +33,6 @@ struct State {
   Ledger ledger;
   /// Rises from each state to the next.
   std::uint64_t serial = crn::new_serial();
-  /// A commit that leaves them true hands these on to the next state.
-  std::shared_ptr<ItemSets> hidden = std::make_shared<ItemSets>();
-  std::shared_ptr<ItemSets> tagged = std::make_shared<ItemSets>();
   mutable crn::RecentActivities activities;
 
  private:

@@ -20,6 +20,7 @@ class StoredNet final : public crn::Net {
   ~StoredNet() override { unpin(); }
 
   [[nodiscard]] const State& state() const { return *state_; }
+  [[nodiscard]] CatalogCache& catalog() const { return cache_->catalog; }
 
   [[nodiscard]] const Scale& scale() const override { return state_->scale; }
   [[nodiscard]] const crn::Totals& totals() const override { return state_->ledger.totals; }

@@ -76,8 +76,30 @@ struct Catalog {
     id @0 :Data;
     title @1 :Data;
     tags @2 :List(Data);
+    fields @3 :List(Field);  # In order of name.
+  }
+  struct Field {
+    name @0 :Data;
+    text @1 :Data;
+    number @2 :Float64;  # The value, if the text is empty.
   }
   entries @0 :List(Entry);
+}
+
+struct IdNode {
+  # A node of the B+ tree that keeps the catalogue's ids in order. A leaf has only ids.
+  ids @0 :List(Data);         # Each child's first.
+  children @1 :List(UInt64);
+  counts @2 :List(UInt64);    # Of the ids below each child.
+  lastNode @3 :UInt64;        # In the root: the highest number that a node has had.
+}
+
+struct SavedList {
+  struct Option {
+    name @0 :Data;
+    values @1 :List(Data);
+  }
+  options @0 :List(Option);
 }
 
 struct Settings {

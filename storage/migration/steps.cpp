@@ -1,5 +1,6 @@
 #include "storage/migration/steps.hpp"
 
+#include "storage/format/catalog.hpp"
 #include "storage/format/day_records.hpp"
 #include "storage/migration/settings.hpp"
 #include "storage/migration/times.hpp"
@@ -12,6 +13,9 @@ std::span<const MigrationStep> migration_steps() {
       {Family::meta, {keys::settings}, migrate_settings},
       {Family::entities, {keys::days}, migrate_days},
       {Family::arcs, {}, migrate_arc_times},
+      {Family::items,
+       {id_order_prefix},
+       [](const State& old, RecordSink& sink) { rebuild_id_order(old.snapshot, sink); }},
   };
   return steps;
 }

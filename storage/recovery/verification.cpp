@@ -54,7 +54,7 @@ class Verifier {
 
   Verification run() {
     attempt([&] { state_->snapshot.verify_checksums(); });
-    attempt([&] { read_catalog(state_->snapshot); });
+    attempt([&] { verify_catalog(state_->snapshot); });
     // Without every case, each comparison with them would only repeat the one fault.
     if (attempt([&] { check_cases(); })) {
       attempt([&] { check_arcs(); });

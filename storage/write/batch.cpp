@@ -42,11 +42,20 @@ Batch& Batch::merge_item(std::string_view from, std::string_view into) {
 }
 
 Batch& Batch::describe(std::string_view item, std::string title, std::vector<std::string> tags) {
-  descriptions_.push_back({std::string(item), std::move(title), std::move(tags)});
-  return push(Action::describe, {}, item);
+  return update({std::string(item), std::move(title), std::move(tags)});
+}
+Batch& Batch::update(CatalogUpdate update) {
+  descriptions_.push_back(std::move(update));
+  return push(Action::describe, {}, descriptions_.back().item);
 }
 Batch& Batch::hide(std::string_view item) { return push(Action::hide, {}, item); }
 Batch& Batch::unhide(std::string_view item) { return push(Action::unhide, {}, item); }
+
+// Batch::save_list is in query/lists/saved_lists.cpp, where the options are known.
+Batch& Batch::delete_list(std::string name) {
+  saved_lists_.push_back({std::move(name)});
+  return push(Action::save_list, {}, {});
+}
 
 Batch& Batch::set_position(std::string_view source, Position position) {
   positions_.insert_or_assign(std::string(source), std::move(position));

@@ -1,6 +1,7 @@
 #include "storage/write/checks.hpp"
 
 #include "storage/bulk/scale_inference.hpp"
+#include "storage/catalog/fields.hpp"
 #include "storage/write/counts.hpp"
 
 #include <cairn/error.hpp>
@@ -43,10 +44,27 @@ void check_id(Side side, std::string_view id) {
   check_text(side == Side::users ? "the user id" : "the item id", id);
 }
 
-void check_entry(const CatalogEntry& entry) {
-  check_id(Side::items, entry.item);
-  if (!entry.title.empty()) check_text("the title", entry.title);
-  for (const std::string& tag : entry.tags) check_text("a tag", tag);
+void check_update(const CatalogUpdate& update) {
+  check_id(Side::items, update.item);
+  if (update.title && !update.title->empty()) check_text("the title", *update.title);
+  if (update.tags) {
+    for (const std::string& tag : *update.tags) check_text("a tag", tag);
+  }
+  for (const auto& [name, value] : update.fields) {
+    check_text("a field's name", name);
+    if (!is_field_name(name)) {
+      refuse(
+          fmt::format("a field cannot be named \"{}\": a name has none of = ! < > and no space at "
+                      "either end, and is not item, title, tag, tags or hidden",
+                      name));
+    }
+    if (!value) continue;
+    if (const std::string* const text = std::get_if<std::string>(&*value)) {
+      if (!text->empty()) check_text(name, *text);
+    } else if (!std::isfinite(std::get<double>(*value))) {
+      refuse(fmt::format("{} is not a finite number", name));
+    }
+  }
 }
 
 Time checked_time(std::optional<Time> time) {
@@ -120,7 +138,8 @@ void check_batch(const Scale& scale, const Batch& batch) {
     if (action == merge_item || action == hide || action == unhide)
       check_id(Side::items, rating.item);
   }
-  for (const CatalogEntry& entry : batch.descriptions()) check_entry(entry);
+  for (const CatalogUpdate& update : batch.descriptions()) check_update(update);
+  for (const SavedList& list : batch.saved_lists()) check_text("the list's name", list.name);
   for (const auto& [source, position] : batch.positions()) check_position(source, position);
   checked_time(batch.stamp());
   if (batch.key()) check_retry_key(*batch.key());

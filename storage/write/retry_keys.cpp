@@ -61,9 +61,21 @@ KeyedWrite KeyedWrite::of(const Batch& batch) {
     contents.add(static_cast<int>(action), rating.user, rating.item, rating.value,
                  rating.time.value_or(no_time));
   }
-  for (const CatalogEntry& entry : batch.descriptions()) {
-    contents.add(entry.title, entry.tags.size());
-    for (const std::string& tag : entry.tags) contents.add(tag);
+  const auto add_all = [&](const std::vector<std::string>& texts) {
+    contents.add(texts.size());
+    for (const std::string& text : texts) contents.add(text);
+  };
+  for (const auto& [item, title, tags, fields] : batch.descriptions()) {
+    contents.add(title.has_value(), title.value_or(""), tags.has_value(), fields.size());
+    if (tags) add_all(*tags);
+    for (const auto& [name, value] : fields) contents.add(name, value ? to_string(*value) : "");
+  }
+  for (const auto& [name, options] : batch.saved_lists()) {
+    contents.add(name, options.has_value());
+    for (const auto& [option, texts] : options.value_or(OptionTexts())) {
+      contents.add(option);
+      add_all(texts);
+    }
   }
   for (const auto& [source, position] : batch.positions()) {
     contents.add(source, position.offset, position.fingerprint);

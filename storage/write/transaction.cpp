@@ -143,11 +143,12 @@ bool Transaction::remove_or_merge(Side side, std::string_view id,
 bool Transaction::remove_or_merge_item(std::string_view item,
                                        std::optional<std::string_view> into) {
   const bool had_ratings = remove_or_merge(Side::items, item, into);
-  return (into != item && catalog_.erase(item)) || had_ratings;
+  return (into != item && catalog_.erase(item, into)) || had_ratings;
 }
 
 bool Transaction::apply(const Batch::Change& change, Time now,
-                        std::span<const CatalogEntry>& descriptions) {
+                        std::span<const CatalogUpdate>& descriptions,
+                        std::span<const SavedList>& lists) {
   const Rating& rating = change.rating;
   switch (change.action) {
     case Batch::Action::rate:
@@ -169,7 +170,9 @@ bool Transaction::apply(const Batch::Change& change, Time now,
     case Batch::Action::merge_item:
       return remove_or_merge_item(rating.user, rating.item);
     case Batch::Action::describe:
-      return catalog_.describe(std::exchange(descriptions, descriptions.subspan(1)).front());
+      return catalog_.update(std::exchange(descriptions, descriptions.subspan(1)).front());
+    case Batch::Action::save_list:
+      return catalog_.save(std::exchange(lists, lists.subspan(1)).front());
     case Batch::Action::hide:
     case Batch::Action::unhide:
       break;
@@ -181,8 +184,9 @@ std::size_t Transaction::apply(const Batch& batch) {
   const Time stamp = batch.stamp().value_or(now());
   std::size_t effective = 0;
   std::span descriptions(batch.descriptions());
+  std::span lists(batch.saved_lists());
   for (const Batch::Change& change : batch.changes())
-    effective += apply(change, stamp, descriptions) ? 1U : 0U;
+    effective += apply(change, stamp, descriptions, lists) ? 1U : 0U;
   for (const auto& [source, position] : batch.positions()) {
     check_position(source, position);
     positions_[source] = position;
@@ -251,12 +255,13 @@ void Transaction::commit(bool sync, const std::function<void(RecordSink&)>& enco
   if (encode_more) encode_more(records);
   delta.add_to(ledger_);
   encode_commit(records, ledger_);
+  const auto catalog_changes =
+      cache_->catalog.changes_of(net_, catalog_.changed_items(), named.items);
   records.commit(sync);
 
   net_.release();
   auto state = std::make_shared<State>(database_, net_.scale(), ledger_);
-  if (!catalog_.touches(Shelf::hidden)) state->hidden = net_.state().hidden;
-  if (!catalog_.touches(Shelf::described)) state->tagged = net_.state().tagged;
+  cache_->catalog.log(state->serial, catalog_changes);
   NodeCache::Update update(*cache_, std::move(state));
   delta.patch(*cache_, update);
   for (const Side side : crn::both_sides) patch_namings(*cache_, update, side, named[side]);

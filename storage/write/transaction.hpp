@@ -27,8 +27,9 @@ class Transaction {
   bool rate(const Rating& rating, Time time, bool always_wins);
   bool add(const Rating& rating, std::optional<Time> time);
   bool unrate(const Rating& rating);
-  /// Takes from the front of `descriptions` what the change needs.
-  bool apply(const Batch::Change& change, Time now, std::span<const CatalogEntry>& descriptions);
+  /// Takes from the front of `descriptions` or `lists` what the change needs.
+  bool apply(const Batch::Change& change, Time now, std::span<const CatalogUpdate>& descriptions,
+             std::span<const SavedList>& lists);
   /// remove_or_merge(), and the catalogue entry goes too.
   bool remove_or_merge_item(std::string_view item, std::optional<std::string_view> into);
   /// Takes every rating away from an id and, given `into`, hands them to that one.

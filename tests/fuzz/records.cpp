@@ -64,7 +64,9 @@ std::string recode_piece(std::string_view bytes) {
 
 std::string encode(const CatalogEntry& entry) {
   storage::CatalogEdits edits(holding({}));
-  if (!edits.describe(entry)) edits.set_hidden(entry.item, true);
+  CatalogUpdate update{entry.item, entry.title, entry.tags};
+  update.fields.insert(entry.fields.begin(), entry.fields.end());
+  if (!edits.update(update)) edits.set_hidden(entry.item, true);
   LastRecord sink;
   edits.encode_into(sink);
   return sink.bytes;

@@ -31,6 +31,7 @@ void Model::write(const Batch& batch) {
       case Batch::Action::merge_item:
         merge(&Rating::item, rating.user, rating.item);
         break;
+      case Batch::Action::save_list:
       case Batch::Action::describe:
       case Batch::Action::hide:
       case Batch::Action::unhide:

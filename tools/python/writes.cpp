@@ -157,10 +157,8 @@ py::object read_catalog_into(py::handle path, Draft& draft, const py::kwargs& ke
   Batch rows;
   const FileSummary summary =
       without_gil([&, file = path_of(path)] { return read_catalog(file, rows, format); });
-  for (const CatalogEntry& entry : rows.descriptions()) {
-    draft.steps.emplace_back([entry](Batch& batch, const Scale&) {
-      batch.describe(entry.item, entry.title, entry.tags);
-    });
+  for (const CatalogUpdate& update : rows.descriptions()) {
+    draft.steps.emplace_back([update](Batch& batch, const Scale&) { batch.update(update); });
   }
   return to_python(summary);
 }

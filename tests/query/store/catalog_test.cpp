@@ -33,7 +33,12 @@ Entries read(std::string_view text, const FileFormat& format = {}) {
   const TempFolder folder;
   Batch batch;
   read_catalog(write_text(folder / "items", text), batch, format);
-  return batch.descriptions();
+  Entries entries;
+  for (const CatalogUpdate& row : batch.descriptions()) {
+    entries.push_back(
+        {row.item, row.title.value_or(""), row.tags.value_or(std::vector<std::string>())});
+  }
+  return entries;
 }
 
 TEST_CASE_FIXTURE(Films, "the catalogue survives upkeep, and reaches a reader") {
