@@ -5,3 +5,7 @@ find_package(CapnProto CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(RocksDB CONFIG REQUIRED)
+if(RocksDB_VERSION MATCHES "^11\\.1\\.[01]$")
+  message(FATAL_ERROR "RocksDB ${RocksDB_VERSION} can delete a writer's tables when a reader closes "
+    "(facebook/rocksdb#14881). Use an earlier or a later version.")
+endif()

@@ -32,7 +32,10 @@ struct Tally {
   [[nodiscard]] double deviation() const {
     if (count < 2) return 0;
     const auto n = static_cast<double>(count);
-    return std::sqrt(static_cast<double>((count * squares) - (sum * sum)) / (n * (n - 1)));
+    // These products pass 64 bits at about twelve million ratings, and doubles would cancel.
+    __extension__ using Wide = __int128;
+    const Wide spread = (Wide{count} * squares) - (Wide{sum} * sum);
+    return std::sqrt(static_cast<double>(spread) / (n * (n - 1)));
   }
   bool operator==(const Tally&) const = default;
 };

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace cairn::crn {
 namespace {
@@ -59,14 +60,30 @@ class Job {
 
 }  // namespace
 
+// Asio's own constructor hangs if the system refuses it a thread, so they are started here.
 struct Workers::Pool {
-  std::once_flag started;
-  std::unique_ptr<boost::asio::thread_pool> threads;
+  explicit Pool(std::size_t wanted) {
+    threads.reserve(wanted);
+    try {
+      while (threads.size() < wanted) threads.emplace_back([this] { queue.attach(); });
+    } catch (const std::exception&) {  // NOLINT(*-empty-catch): the work needs no helper at all.
+    }
+  }
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  Pool(Pool&&) = delete;
+  Pool& operator=(Pool&&) = delete;
+  ~Pool() {
+    queue.stop();
+    for (std::thread& thread : threads) thread.join();
+  }
+
+  boost::asio::thread_pool queue{0};
+  std::vector<std::thread> threads;
 };
 
 Workers::Workers(std::size_t threads)
-    : threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())),
-      pool_(std::make_unique<Pool>()) {}
+    : threads_(threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency())) {}
 
 Workers::~Workers() = default;
 
@@ -75,15 +92,18 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
     for (std::size_t index = 0; index < count; ++index) task(index);
     return;
   }
-  std::call_once(pool_->started, [&] {
-    pool_->threads = std::make_unique<boost::asio::thread_pool>(threads_ - 1);
-  });
+  std::unique_lock lock(starting_);
+  if (!pool_) pool_ = std::make_unique<Pool>(threads_ - 1);
+  lock.unlock();
   const auto job = std::make_shared<Job>(count, task);
-  for (std::size_t helper = 1; helper < std::min(threads_, count); ++helper) {
-    boost::asio::post(*pool_->threads, [job, scope = current_cancel_scope()] {
-      const BorrowedCancelScope borrowed(scope);
-      job->work();
-    });
+  try {
+    for (std::size_t helper = 0; helper < std::min(pool_->threads.size(), count - 1); ++helper) {
+      boost::asio::post(pool_->queue, [job, scope = current_cancel_scope()] {
+        const BorrowedCancelScope borrowed(scope);
+        job->work();
+      });
+    }
+  } catch (const std::bad_alloc&) {  // NOLINT(*-empty-catch): earlier helpers already use `task`.
   }
   job->work();
   job->finish();

@@ -3,13 +3,14 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <mutex>
 
 namespace cairn::crn {
 
 /// Shares out work between the caller and a pool that starts on first use. Safe to share and nest.
 class Workers {
  public:
-  /// 0 means one thread for each core.
+  /// 0 means one thread for each core. If the system refuses some, the rest do the work.
   explicit Workers(std::size_t threads);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
@@ -24,7 +25,8 @@ class Workers {
  private:
   struct Pool;
   std::size_t threads_;
-  std::unique_ptr<Pool> pool_;
+  mutable std::mutex starting_;
+  mutable std::unique_ptr<Pool> pool_;
 };
 
 }  // namespace cairn::crn

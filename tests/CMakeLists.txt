@@ -31,6 +31,9 @@ if(CAIRN_REPLICA)
   target_link_libraries(cairn_tests PRIVATE ${CAIRN_NATS_LIBRARY})
 endif()
 target_compile_definitions(cairn_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+if(CAIRN_SANITIZE)
+  target_compile_definitions(cairn_tests PRIVATE CAIRN_SANITIZED)
+endif()
 # Tests take longer to compile than to run.
 target_compile_options(cairn_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 

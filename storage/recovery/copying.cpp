@@ -3,9 +3,9 @@
 #include "storage/bulk/table_set.hpp"
 #include "storage/damage.hpp"
 #include "storage/format/merging.hpp"
-#include "storage/recovery/folder.hpp"
 #include "storage/recovery/sync_mark.hpp"
 #include "storage/recovery/verification.hpp"
+#include "storage/recovery/writer_lock.hpp"
 
 namespace cairn::storage {
 namespace {
@@ -45,16 +45,17 @@ std::uint64_t copy_state(const State& state, const Place& destination) {
         "'" + destination.folder.string() + "' already holds a store, which is never overwritten");
   };
   refuse_store();
-  const WriterLock lock(destination.folder);
+  const WriterLock lock(destination);
+  const Place& place = lock.place();
   refuse_store();
   lock.start_creating();
   try {
     const auto database =
-        std::make_shared<Database>(destination.folder, Database::Access::create, destination.env);
+        std::make_shared<Database>(place.folder, Database::Access::create, place.env);
     copy_records(state, *database);
     const Verification copy = verify_state(*read_state(database, state.ledger.commits));
     if (!copy.sound()) throw_damaged(copy.faults.front());
-    const SyncMark mark(destination.folder, destination.env, state.ledger);
+    const SyncMark mark(place.folder, place.env, state.ledger);
   } catch (...) {
     lock.abandon_creating();
     if (!existed) std::filesystem::remove(destination.folder, ignored);

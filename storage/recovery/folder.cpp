@@ -1,30 +1,38 @@
 #include "storage/recovery/folder.hpp"
 
+#include "storage/damage.hpp"
+#include "storage/folder_names.hpp"
 #include "storage/recovery/sync_mark.hpp"
+#include "storage/rocks/memory_reserve.hpp"
+#include "storage/rocks/options.hpp"
 
-#include <cairn/error.hpp>
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <fstream>
+#include <rocksdb/file_system.h>
 
 namespace cairn::storage {
-namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view unfinished_file = "CAIRN.creating";
-
-[[noreturn]] void throw_io(std::string_view doing, const fs::path& folder, std::error_code cause) {
-  throw Error(ErrorKind::io,
-              "cannot " + std::string(doing) + " '" + folder.string() + "': " + cause.message());
+void Place::touch(const fs::path& file) const {
+  check(rocksdb::WriteStringToFile(env_or_default(env), "", folder / file), "write to the store");
 }
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
+void Place::rename(const fs::path& from, const fs::path& to) const {
+  check(env_or_default(env)->RenameFile(folder / from, folder / to), "write to the store");
+}
 
-[[noreturn]] void throw_no_store(const fs::path& folder) {
+void Place::sync(const fs::path& subfolder) const {
+  std::unique_ptr<rocksdb::Directory> opened;
+  check(env_or_default(env)->NewDirectory(folder / subfolder, &opened), "sync the store");
+  check(opened->Fsync(), "sync the store");
+  check(opened->Close(), "sync the store");
+}
+
+void throw_io(std::string_view doing, const fs::path& path, std::error_code cause) {
+  throw SystemRefusal("cannot " + std::string(doing) + " '" + with_folder_names(path) +
+                      "': " + cause.message());
+}
+
+void throw_no_store(const fs::path& folder) {
   std::error_code ignored;
   if (fs::exists(folder, ignored)) {
     throw Error(ErrorKind::no_store, "'" + folder.string() + "' is not a Cairn store");
@@ -33,23 +41,11 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
               {{"to make one", {}, Remedy::Operation::create}});
 }
 
-int open_folder(const fs::path& folder) {
-  std::error_code failure;
-  if (fs::exists(folder, failure) && !fs::is_directory(folder, failure)) throw_no_store(folder);
-  fs::create_directories(folder, failure);
-  if (failure) throw_io("create", folder, failure);
-  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) throw_io("open", folder, last_error());
-  return descriptor;
-}
-
-}  // namespace
-
 bool holds_store(const fs::path& folder) {
   std::error_code failure;
   const auto has = [&](std::string_view name) { return fs::exists(folder / name, failure); };
   // Losing the marker alone must not make a store pass for somebody else's files.
-  const bool found = has(store_marker) || (has(SyncMark::file_name) && !has(unfinished_file));
+  const bool found = has(store_marker) || (has(SyncMark::file_name) && !has(unfinished_marker));
   if (failure) throw_io("read", folder, failure);
   return found;
 }
@@ -65,6 +61,7 @@ bool repair_is_installing(const fs::path& folder) {
 }
 
 std::string folder_fingerprint(const fs::path& folder) {
+  const ReserveScope reserve;
   std::string files;
   std::error_code gone;
   for (const auto& entry : fs::directory_iterator(folder, gone)) {
@@ -74,6 +71,7 @@ std::string folder_fingerprint(const fs::path& folder) {
 }
 
 std::uint64_t folder_bytes(const fs::path& folder) {
+  const ReserveScope reserve;
   std::uint64_t total = 0;
   std::error_code gone;  // A writer may delete files meanwhile.
   for (const auto& entry : fs::directory_iterator(folder, gone)) {
@@ -82,54 +80,15 @@ std::uint64_t folder_bytes(const fs::path& folder) {
   return total;
 }
 
-WriterLock::WriterLock(fs::path folder)
-    : folder_(std::move(folder)), descriptor_(open_folder(folder_)) {
-  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  const std::error_code cause = last_error();
-  ::close(descriptor_);
-  if (cause != std::errc::operation_would_block) throw_io("lock", folder_, cause);
-  throw Error(ErrorKind::in_use,
-              "the store '" + folder_.string() + "' is in use by another writer");
+// The standard library's iterators allocate inside noexcept functions, hence the reserve.
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  const ReserveScope reserve;
+  return {fs::directory_iterator(folder), fs::directory_iterator()};
 }
 
-WriterLock::~WriterLock() { ::close(descriptor_); }
-
-void WriterLock::sync() const {
-  if (::fsync(descriptor_) != 0) throw_io("sync", folder_, last_error());
-}
-
-void WriterLock::start_creating() const try {
-  if (fs::exists(folder_ / unfinished_file)) {
-    for (const auto& entry : fs::directory_iterator(folder_)) {
-      if (entry.path().filename() != unfinished_file) fs::remove_all(entry);
-    }
-    return;
-  }
-  if (!fs::is_empty(folder_)) throw_no_store(folder_);
-  if (!std::ofstream(folder_ / unfinished_file)) throw_io("write in", folder_, last_error());
-  sync();
-} catch (const fs::filesystem_error& failure) {
-  throw_io("create", folder_, failure.code());
-}
-
-void WriterLock::abandon_creating() const noexcept {
-  try {
-    start_creating();
-    fs::remove(folder_ / unfinished_file);
-  } catch (const std::exception&) {  // NOLINT(*-empty-catch): the next creation clears it away.
-  }
-}
-
-void WriterLock::finish_creating() const {
-  std::error_code failure;
-  fs::rename(folder_ / unfinished_file, folder_ / store_marker, failure);
-  if (failure) throw_io("create", folder_, failure);
-  sync();
-  // The folder's own name must survive a power cut too.
-  const int parent = ::openat(descriptor_, "..", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (parent < 0) return;
-  ::fsync(parent);
-  ::close(parent);
+void remove_tree(const fs::path& root) {
+  const ReserveScope reserve;
+  fs::remove_all(root);
 }
 
 }  // namespace cairn::storage

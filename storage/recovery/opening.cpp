@@ -1,8 +1,8 @@
 #include "storage/recovery/opening.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/folder_names.hpp"
 #include "storage/migration/migration.hpp"
-#include "storage/recovery/folder.hpp"
 #include "storage/recovery/sync_mark.hpp"
 
 #include <fmt/format.h>
@@ -54,7 +54,7 @@ Scale scale_of(const Header& header, const std::filesystem::path& folder) {
     throw Error(
         ErrorKind::newer_format,
         fmt::format("'{}' has format {}, and this Cairn reads up to format {}; upgrade Cairn",
-                    folder.string(), header.format, format_version));
+                    with_folder_names(folder), header.format, format_version));
   }
   return Scale::parse(header.scale);
 }

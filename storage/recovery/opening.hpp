@@ -1,15 +1,10 @@
 #pragma once
 
 #include "storage/cache/state.hpp"
+#include "storage/recovery/folder.hpp"
 #include "storage/rocks/record_sink.hpp"
 
 namespace cairn::storage {
-
-/// Where a store is, and the file system to reach it through: null for the real one.
-struct Place {
-  std::filesystem::path folder;
-  rocksdb::Env* env = nullptr;
-};
 
 /// The header is written to two families, so that no single damaged file loses the scale.
 void encode_header(RecordSink& sink, const Scale& scale);

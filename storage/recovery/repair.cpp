@@ -1,13 +1,15 @@
 #include "storage/recovery/repair.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/folder_names.hpp"
 #include "storage/migration/steps.hpp"
-#include "storage/recovery/folder.hpp"
 #include "storage/recovery/salvage.hpp"
 #include "storage/recovery/sync_mark.hpp"
+#include "storage/recovery/writer_lock.hpp"
+#include "storage/rocks/options.hpp"
 #include "storage/write/writer.hpp"
 
-#include <fstream>
+#include <fmt/ranges.h>
 
 namespace cairn::storage {
 namespace {
@@ -15,13 +17,16 @@ namespace {
 namespace fs = std::filesystem;
 using Access = Database::Access;
 
+constexpr std::string_view damaged_prefix = "damaged-";
+constexpr std::string_view nothing_lost_marker = "NOTHING-LOST";
+
 // Rebuilding a manifest moves and rewrites files, so all salvage is done on stand-ins.
 void make_stand_ins(const fs::path& store, const fs::path& scratch) {
   fs::create_directories(scratch);
   std::string manifest;
-  for (const auto& entry : fs::directory_iterator(store)) {
-    const std::string name = entry.path().filename();
-    if (!entry.is_regular_file()) continue;
+  for (const fs::path& entry : entries_of(store)) {
+    const std::string name = entry.filename();
+    if (!fs::is_regular_file(entry)) continue;
     if (name.ends_with(".sst")) {
       fs::create_hard_link(entry, scratch / name);
     } else {
@@ -30,11 +35,17 @@ void make_stand_ins(const fs::path& store, const fs::path& scratch) {
     if (name.starts_with("MANIFEST-")) manifest = std::max(manifest, name);
   }
   std::string current;
-  std::getline(std::ifstream(scratch / "CURRENT"), current);
+  const std::string current_file = scratch / "CURRENT";
+  if (fs::exists(current_file)) {
+    check(rocksdb::ReadFileToString(rocksdb::Env::Default(), current_file, &current),
+          "read the store");
+    current.resize(std::min(current.find('\n'), current.size()));
+  }
   std::error_code unusable;
   if (!current.starts_with("MANIFEST-") || !fs::exists(scratch / current, unusable))
     current = manifest;
-  std::ofstream(scratch / "CURRENT") << current << '\n';
+  check(rocksdb::WriteStringToFile(rocksdb::Env::Default(), current + '\n', current_file),
+        "repair the store");
 }
 
 auto merit(const RepairReport& report) {
@@ -91,34 +102,31 @@ void migrate_copied_records(Writer& writer) {
   });
 }
 
-fs::path new_folder_for_damaged(const fs::path& store) {
+std::string new_name_for_damaged(const fs::path& store) {
   for (int number = 1;; ++number) {
-    fs::path folder = store / ("damaged-" + std::to_string(number));
-    if (!fs::exists(folder)) return folder;
+    std::string name = std::string(damaged_prefix) + std::to_string(number);
+    if (!fs::exists(store / name)) return name;
   }
 }
 
-void move_files(const fs::path& from, const fs::path& into) {
-  fs::create_directories(into);
-  for (const fs::directory_entry& entry : std::vector(fs::directory_iterator(from), {})) {
-    if (entry.is_regular_file() && entry.path().filename() != store_marker) {
-      fs::rename(entry, into / entry.path().filename());
+void move_files(const Place& place, const fs::path& from, const fs::path& into) {
+  fs::create_directories(place.folder / into);
+  for (const fs::path& entry : entries_of(place.folder / from)) {
+    if (fs::is_regular_file(entry) && entry.filename() != store_marker) {
+      place.rename(from / entry.filename(), into / entry.filename());
     }
   }
-}
-
-[[noreturn]] void throw_io(const fs::filesystem_error& failure) {
-  throw Error(ErrorKind::io, std::string("cannot repair the store: ") + failure.what());
+  place.sync(into);
+  place.sync(from);
 }
 
 }  // namespace
 
-std::shared_ptr<const State> Repair::rebuild(const std::optional<Scale>& scale,
-                                             const crn::Workers& workers) try {
+void Repair::rebuild(const std::optional<Scale>& scale, const crn::Workers& workers) try {
   const fs::path work = place_.folder / repair_stages::building;
-  fs::remove_all(work);
+  remove_tree(work);
   Salvage saved = best_salvage(place_, work / "stand-ins", scale);
-  fs::remove_all(work);
+  remove_tree(work);
   {
     Writer writer({work, place_.env}, {.scale = saved.ratings.scale()}, workers);
     writer.load(saved.ratings);
@@ -129,45 +137,74 @@ std::shared_ptr<const State> Repair::rebuild(const std::optional<Scale>& scale,
     });
     if (!saved.current_format) migrate_copied_records(writer);
   }
+  inspect({work, place_.env});
   report_ = std::move(saved.report);
-  return inspect({work, place_.env});
 } catch (const fs::filesystem_error& failure) {
-  throw_io(failure);
+  throw_io("repair", failure.path1(), failure.code());
 }
 
-RepairReport Repair::install(const WriterLock& lock) try {
+RepairReport Repair::install() try {
+  using namespace repair_stages;  // NOLINT(*-using-namespace)
   const fs::path& store = place_.folder;
-  const fs::path ready = store / repair_stages::ready;
-  const fs::path moving = store / repair_stages::moving;
-  if (!repair_is_installing(store)) fs::rename(store / repair_stages::building, ready);
-  std::ofstream(store / store_marker, std::ios::app).close();
-  lock.sync();
-  if (fs::exists(ready)) {
-    report_.damaged_files = new_folder_for_damaged(store);
-    move_files(store, report_.damaged_files);
-    fs::rename(ready, moving);
-    lock.sync();
+  if (!fs::exists(store / store_marker)) place_.touch(store_marker);
+  if (!repair_is_installing(store) && fs::exists(store / building)) place_.rename(building, ready);
+  place_.sync();
+  if (fs::exists(store / ready)) {
+    if (report_.damaged_files.empty()) {
+      report_.damaged_files = fs::path(with_folder_names(store)) / new_name_for_damaged(store);
+    }
+    const fs::path damaged = report_.damaged_files.filename();
+    move_files(place_, {}, damaged);
+    if (report_.complete()) place_.touch(damaged / nothing_lost_marker);
+    place_.rename(ready, moving);
+    place_.sync();
   }
-  move_files(moving, store);
-  lock.sync();
-  fs::remove_all(moving);
-  return std::move(report_);
+  if (fs::exists(store / moving)) {
+    move_files(place_, moving, {});
+    remove_tree(store / moving);
+    place_.sync();
+  }
+  return report_;
 } catch (const fs::filesystem_error& failure) {
-  throw_io(failure);
+  throw_io("repair", failure.path1(), failure.code());
 }
 
 RepairReport repair_store(const Place& place, const std::optional<Scale>& scale) {
   require_store(place.folder);
-  const WriterLock lock(place.folder);
-  Repair repair(place);
-  if (!repair_is_installing(place.folder)) {
-    repair.rebuild(scale, crn::Workers(0));
-    return repair.install(lock);
+  const WriterLock lock(place);
+  Repair repair(lock.place());
+  const bool resumes = repair_is_installing(lock.place().folder);
+  if (!resumes) repair.rebuild(scale, crn::Workers(0));
+  RepairReport report = repair.install();
+  if (!report.damaged_files.empty()) {
+    report.damaged_files = place.folder / report.damaged_files.filename();
   }
-  RepairReport report = repair.install(lock);
-  report.ratings = inspect(place)->ledger.totals.ratings;
-  report.notes.emplace_back("this finished an earlier repair, whose report is lost");
+  if (resumes) {
+    report.ratings = inspect(lock.place())->ledger.totals.ratings;
+    report.notes.emplace_back("this finished an earlier repair, whose report is lost");
+  }
   return report;
+}
+
+void erase_repaired_files(const Place& place) try {
+  std::vector<std::string> kept;
+  for (const fs::path& entry : entries_of(place.folder)) {
+    const std::string name = entry.filename();
+    const bool damaged = name.starts_with(damaged_prefix) && fs::is_directory(entry);
+    if (name == repair_stages::building || (damaged && fs::exists(entry / nothing_lost_marker))) {
+      remove_tree(entry);
+    } else if (damaged) {
+      kept.push_back("'" + with_folder_names(entry) + "'");
+    }
+  }
+  if (kept.empty()) return;
+  std::ranges::sort(kept);
+  throw Error(ErrorKind::io,
+              fmt::format("the store is compacted, but forgotten ids may remain in the files that "
+                          "a repair could not read whole; move or delete {}",
+                          fmt::join(kept, " and ")));
+} catch (const fs::filesystem_error& failure) {
+  throw_io("delete", failure.path1(), failure.code());
 }
 
 }  // namespace cairn::storage

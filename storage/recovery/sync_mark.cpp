@@ -49,9 +49,11 @@ SyncMark::SyncMark(const std::filesystem::path& folder, rocksdb::Env* env, const
 
 SyncMark::~SyncMark() = default;
 
-void SyncMark::advance(const Ledger& ledger) {
+void SyncMark::advance(const Ledger& ledger) noexcept try {
   file_->Write(0, sealed(ledger)).PermitUncheckedError();
+} catch (const std::bad_alloc&) {  // NOLINT(*-empty-catch): the next commit moves it.
 }
+
 void SyncMark::sync() { file_->Sync().PermitUncheckedError(); }
 
 }  // namespace cairn::storage

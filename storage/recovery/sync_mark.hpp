@@ -31,7 +31,7 @@ class SyncMark {
   ~SyncMark();
 
   // A mark that lags is still true, so these two may fail quietly: the commit is on disk.
-  void advance(const Ledger& ledger);
+  void advance(const Ledger& ledger) noexcept;
   void sync();
 
  private:

@@ -1,15 +1,20 @@
 #include "storage/rocks/database.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/rocks/fenced_files.hpp"
 #include "storage/rocks/manifest.hpp"
+#include "storage/rocks/memory_reserve.hpp"
 #include "storage/rocks/options.hpp"
 
+#include <rocksdb/convenience.h>
+#include <rocksdb/listener.h>
 #include <rocksdb/wal_filter.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
+#include <system_error>
 #include <thread>
 
 namespace cairn::storage {
@@ -27,9 +32,38 @@ class NoReplay final : public rocksdb::WalFilter {
   }
 };
 
-rocksdb::Status open(const rocksdb::DBOptions& options, Database::Access access,
-                     const std::string& folder, std::vector<rocksdb::ColumnFamilyHandle*>& handles,
-                     std::unique_ptr<rocksdb::DB>& opened) {
+// RocksDB's own recovery from a full disk looks for space every five seconds, and until then
+// refuses to close. The writer opens another instance instead.
+class FailureListener final : public rocksdb::EventListener {
+ public:
+  explicit FailureListener(std::shared_ptr<std::atomic<bool>> failed)
+      : failed_(std::move(failed)) {}
+
+  void OnBackgroundError(rocksdb::BackgroundErrorReason /*reason*/,
+                         rocksdb::Status* /*error*/) override {
+    *failed_ = true;
+  }
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* recover) override {
+    *recover = false;
+  }
+
+ private:
+  std::shared_ptr<std::atomic<bool>> failed_;
+};
+
+// Keeps an object reachable for ever, so that leak checkers pass over it.
+void never_destroy(std::shared_ptr<void> object) {
+  static std::mutex mutex;
+  static auto* const kept = new std::vector<std::shared_ptr<void>>();
+  const std::lock_guard lock(mutex);
+  kept->push_back(std::move(object));
+}
+
+rocksdb::Status open_db(const rocksdb::DBOptions& options, Database::Access access,
+                        const std::string& folder,
+                        std::vector<rocksdb::ColumnFamilyHandle*>& handles,
+                        std::unique_ptr<rocksdb::DB>& opened) {
   using enum Database::Access;
   const auto families = family_descriptors();
 #if ROCKSDB_MAJOR >= 10
@@ -78,43 +112,130 @@ void join_small_tables(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family) {
 bool Database::process_is_exiting() { return exiting; }
 
 Database::Database(std::filesystem::path folder, Access access, rocksdb::Env* env)
-    : folder_(std::move(folder)), access_(access) {
-  rocksdb::DBOptions options = database_options(env);
-  options.create_if_missing = access == Access::create;
-  options.create_missing_column_families = access == Access::create || access == Access::rebuild;
-  if (access == Access::salvage) {
-    options.paranoid_checks = false;
-    options.skip_stats_update_on_db_open = true;
+    : folder_(std::move(folder)),
+      access_(access),
+      files_(std::make_shared<FencedFiles>(env_or_default(env)->GetFileSystem())) {
+  constexpr std::size_t replay_bytes = std::size_t{16} << 20U;
+  fill_memory_reserve(replay_bytes);
+  const ReserveScope reserve;
+  try {
+    open();
+  } catch (const std::system_error& failure) {
+    throw Error(ErrorKind::io, "cannot start the store's threads: " + failure.code().message());
   }
-  if (access == Access::rebuild) {
-    check(rocksdb::RepairDB(folder_, options, family_descriptors()), "rebuild the manifest");
-  }
-  if (access == Access::tables) {
-    static NoReplay no_replay;
-    options.wal_filter = &no_replay;
-  }
-  rocksdb::Status status = open(options, access, folder_, handles_, db_);
-  if (status.IsCorruption() && access != Access::follow) {
-    env_ = without_torn_manifest(*options.env);
-    options.env = env_.get();
-    status = open(options, access, folder_, handles_, db_);
-  }
-  // These come of a manifest that has lost its families, or a table that has lost its footer.
-  if (status.IsInvalidArgument() || status.IsNotSupported()) throw_damaged(status.ToString());
-  check(status, "open the store");
   // Registered after RocksDB's statics, so it runs before they are destroyed.
   [[maybe_unused]] static const int registered = std::atexit([] { exiting = true; });
 }
 
+void Database::open() {
+  rocksdb::DBOptions options =
+      database_options(envs_.emplace_back(rocksdb::NewCompositeEnv(files_)).get());
+  options.listeners.push_back(std::make_shared<FailureListener>(background_failed_));
+  options.create_if_missing = access_ == Access::create;
+  options.create_missing_column_families = access_ == Access::create || access_ == Access::rebuild;
+  if (access_ == Access::salvage) {
+    options.paranoid_checks = false;
+    options.skip_stats_update_on_db_open = true;
+  }
+  if (access_ == Access::rebuild) {
+    check(rocksdb::RepairDB(folder_, options, family_descriptors()), "rebuild the manifest");
+  }
+  if (access_ == Access::tables) {
+    static NoReplay no_replay;
+    options.wal_filter = &no_replay;
+  }
+  rocksdb::Status status = open_db(options, access_, folder_, handles_, db_);
+  if (status.IsCorruption() && access_ != Access::follow) {
+    options.env = envs_.emplace_back(without_torn_manifest(*options.env)).get();
+    status = open_db(options, access_, folder_, handles_, db_);
+  }
+  // RocksDB opens one file twice, and blames direct I/O if only the first attempt fails.
+  if (status.ToString().find("Direct I/O") != std::string::npos) {
+    status = rocksdb::Status::IOError("a file could not be opened");
+  }
+  // These come of a manifest that has lost its families, or a table that has lost its footer.
+  if (status.IsInvalidArgument() || status.IsNotSupported()) {
+    status = rocksdb::Status::Corruption(status.ToString());
+  }
+  check(status, "open the store");
+  files_->acknowledge().PermitUncheckedError();  // The writer asks require_writable().
+}
+
 Database::~Database() {
-  if (exiting) {
-    // NOLINTNEXTLINE(*-exception-at-new): with no memory at exit there is nothing better to do.
-    static auto* const left_open = new std::vector<std::unique_ptr<rocksdb::DB>>();
-    left_open->push_back(std::move(db_));
+  const ReserveScope reserve;
+  close();
+  if (exiting || interrupted_) {
+    never_destroy(std::move(db_));
+    for (auto& env : envs_) never_destroy(std::move(env));
     return;
   }
-  if (writable() && !still_) tidy_before_closing();
   for (rocksdb::ColumnFamilyHandle* family : handles_) db_->DestroyColumnFamilyHandle(family);
+  db_.reset();
+}
+
+bool Database::takes_writes() const {
+  return opened_to_write() && !*background_failed_ && !interrupted_ && files_->status().ok();
+}
+
+void Database::require_writable() const { check(files_->status(), "open the store"); }
+
+void Database::retire() noexcept {
+  if (!opened_to_write()) return;
+  const ReserveScope reserve;
+  files_->fence(rocksdb::IOStatus::IOError("it was closed or opened again meanwhile"));
+  if (!exiting && !interrupted_) rocksdb::CancelAllBackgroundWork(db_.get(), /*wait=*/true);
+  files_->roll_back();
+}
+
+void Database::close() noexcept {
+  const ReserveScope reserve;
+  if (!exiting && takes_writes()) {
+    try {
+      tidy_before_closing();
+    } catch (...) {
+      interrupted_ = true;
+    }
+  }
+  retire();
+}
+
+void Database::change(std::string_view doing, const std::function<rocksdb::Status()>& call) {
+  const ReserveScope reserve;
+  rocksdb::Status status = files_->status();
+  try {
+    if (status.ok()) status = call();
+  } catch (...) {
+    interrupted_ = true;
+    retire();
+    throw;
+  }
+  if (status.ok()) return;
+  retire();
+  check(status, doing);
+}
+
+void Database::commit(std::string_view doing, const std::function<rocksdb::Status()>& call) {
+  try {
+    change(doing, call);
+  } catch (const Error& fault) {
+    if (files_->roll_back()) throw;
+    throw Error(fault.kind(), std::string(fault.what()) +
+                                  "; it could not be undone either, so it may yet appear, whole");
+  }
+  ++commits_;
+}
+
+void Database::write(rocksdb::WriteBatch& batch, bool sync) {
+  constexpr std::size_t index_bytes_per_record = 64;
+  // The memtables take a copy of the batch.
+  fill_memory_reserve(batch.GetDataSize() + (batch.Count() * index_bytes_per_record));
+  const ReserveScope reserve;
+  commit("write to the store", [&]() -> rocksdb::Status {
+    rocksdb::WriteOptions options;
+    options.sync = sync;
+    const rocksdb::Status status = db_->Write(options, &batch);
+    return status.ok() ? files_->acknowledge() : status;
+  });
 }
 
 // Closing cancels compaction, so a run of short-lived writers would pile up tables. A failure here
@@ -129,13 +250,14 @@ void Database::tidy_before_closing() {
   const auto deadline = std::chrono::steady_clock::now() + 2s;
   while ((any(rocksdb::DB::Properties::kCompactionPending) ||
           any(rocksdb::DB::Properties::kNumRunningCompactions)) &&
-         std::chrono::steady_clock::now() < deadline) {
+         takes_writes() && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(500us);
   }
   for (rocksdb::ColumnFamilyHandle* family : handles_) join_small_tables(*db_, family);
 }
 
 std::vector<std::uint64_t> Database::table_numbers() const {
+  const ReserveScope reserve;
   std::vector<rocksdb::LiveFileMetaData> tables;
   db_->GetLiveFilesMetaData(&tables);
   std::vector<std::uint64_t> numbers(tables.size());
@@ -144,30 +266,38 @@ std::vector<std::uint64_t> Database::table_numbers() const {
   return numbers;
 }
 
-void Database::flush() { check(db_->Flush({}, handles_), "write the store's tables"); }
+std::string Database::identity() const {
+  std::string identity;
+  check(db_->GetDbIdentity(identity), "read the store");
+  return identity;
+}
+
+void Database::flush() {
+  fill_memory_reserve();
+  change("write the store's tables", [&] { return db_->Flush({}, handles_); });
+}
 
 void Database::compact() {
   flush();
   rocksdb::CompactRangeOptions options;
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
   for (rocksdb::ColumnFamilyHandle* family : handles_) {
-    check(db_->CompactRange(options, family, nullptr, nullptr), "compact the store");
+    change("compact the store",
+           [&] { return db_->CompactRange(options, family, nullptr, nullptr); });
   }
 }
 
-bool Database::sync_log() { return db_->SyncWAL().ok(); }
-
-void Database::resume() {
-  const rocksdb::Status status = db_->Resume();
-  if (status.ok()) return;
-  throw Error(ErrorKind::io,
-              "cannot write to the store after an earlier failure (" + status.ToString() +
-                  "); free space or mend the disk, then try again or reopen the store");
+void Database::sync_log() {
+  change("sync the store", [&]() -> rocksdb::Status {
+    const rocksdb::Status status = db_->SyncWAL();
+    return status.ok() ? files_->status() : status;
+  });
 }
 
-void Database::stand_still(bool still) {
-  still_ = still;
-  check(still ? db_->PauseBackgroundWork() : db_->ContinueBackgroundWork(), "pause the store");
+void Database::set_paused(bool paused) {
+  if (interrupted_) return;
+  const ReserveScope reserve;
+  check(paused ? db_->PauseBackgroundWork() : db_->ContinueBackgroundWork(), "pause the store");
 }
 
 void Database::ingest(std::span<const TableFile> files, bool first_ratings) {
@@ -186,7 +316,7 @@ void Database::ingest(std::span<const TableFile> files, bool first_ratings) {
     family->external_files.push_back(file.path);
   }
   flush();
-  check(db_->IngestExternalFiles(families), "add the new tables");
+  commit("add the new tables", [&] { return db_->IngestExternalFiles(families); });
 }
 
 }  // namespace cairn::storage

@@ -1,20 +1,27 @@
 #include "storage/rocks/options.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/folder_names.hpp"
 #include "storage/format/merging.hpp"
 
 #include <rocksdb/cache.h>
 #include <rocksdb/compaction_filter.h>
 #include <rocksdb/filter_policy.h>
-#include <rocksdb/listener.h>
 #include <rocksdb/merge_operator.h>
 #include <rocksdb/table.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
 
 namespace cairn::storage {
 namespace {
 
 constexpr std::size_t kibibyte = 1024;
 constexpr std::size_t mebibyte = 1024 * kibibyte;
+
+// RocksDB calls every failed merge corruption, so this carries the true cause around it.
+thread_local bool merge_lacked_memory = false;
 
 class RecordMerger final : public rocksdb::MergeOperator {
  public:
@@ -42,6 +49,9 @@ class RecordMerger final : public rocksdb::MergeOperator {
       for (const rocksdb::Slice& operand : operands) parts.push_back(operand.ToStringView());
       merged = merge_records(family_, key.ToStringView(), parts, whole);
       return true;
+    } catch (const std::bad_alloc&) {
+      merge_lacked_memory = true;
+      return false;
     } catch (...) {
       return false;
     }
@@ -86,16 +96,6 @@ class NoLog final : public rocksdb::Logger {
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-// RocksDB's own recovery from a full disk looks for space every five seconds, and until then
-// refuses to resume or to close. The writer resumes at its next write instead.
-class NoAutoRecovery final : public rocksdb::EventListener {
- public:
-  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
-                            bool* recover) override {
-    *recover = false;
-  }
-};
-
 rocksdb::ColumnFamilyOptions family_options(Family family,
                                             const std::shared_ptr<rocksdb::Cache>& cache) {
   rocksdb::BlockBasedTableOptions table;
@@ -127,7 +127,6 @@ rocksdb::DBOptions database_options(rocksdb::Env* env) {
   rocksdb::DBOptions options;
   options.env = env_or_default(env);
   options.info_log = std::make_shared<NoLog>();
-  options.listeners.push_back(std::make_shared<NoAutoRecovery>());
   // This stops at the first bad byte and reports success; the sync mark says if that lost anything.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kPointInTimeRecovery;
   // Without this a reader in another process can find the families disagreeing.
@@ -157,10 +156,19 @@ std::vector<rocksdb::ColumnFamilyDescriptor> family_descriptors() {
 
 void check(const rocksdb::Status& status, std::string_view doing) {
   if (status.ok()) return;
-  if (status.IsCorruption() || status.IsPathNotFound() || status.IsNotFound()) {
-    throw_damaged(status.ToString());
+  if (std::exchange(merge_lacked_memory, false)) throw std::bad_alloc();
+  std::string text = with_folder_names(status.ToString());
+  // RocksDB keeps only the words of an errno, and wraps some of them in a corruption.
+  for (const int cause : {EACCES, EPERM, EMFILE, ENFILE, ENOMEM, ENOSPC, EDQUOT, EROFS}) {
+    const std::string words = ": " + std::generic_category().message(cause);
+    const std::size_t place = text.find(words);
+    if (place == std::string::npos) continue;
+    text.resize(place + words.size());
+    if (const auto inner = text.find("IO error"); inner != std::string::npos) text.erase(0, inner);
+    throw SystemRefusal("cannot " + std::string(doing) + ": " + text);
   }
-  throw Error(ErrorKind::io, "cannot " + std::string(doing) + ": " + status.ToString());
+  if (status.IsCorruption() || status.IsPathNotFound() || status.IsNotFound()) throw_damaged(text);
+  throw Error(ErrorKind::io, "cannot " + std::string(doing) + ": " + text);
 }
 
 }  // namespace cairn::storage

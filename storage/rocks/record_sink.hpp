@@ -38,6 +38,8 @@ class RecordBatch final : public RecordSink {
   void commit(bool sync);
 
  private:
+  void make_room(std::size_t bytes);
+
   Database* database_;
   std::unique_ptr<rocksdb::WriteBatch> batch_;
 };

@@ -1,6 +1,7 @@
 #include "storage/rocks/snapshot.hpp"
 
 #include "storage/damage.hpp"
+#include "storage/rocks/memory_reserve.hpp"
 #include "storage/rocks/options.hpp"
 
 namespace cairn::storage {
@@ -24,11 +25,13 @@ Snapshot::StoppingVisitor never_stopping(const Snapshot::Visitor& visit) {
 
 Snapshot::Snapshot(std::shared_ptr<Database> database, std::shared_ptr<const Overlay> overlay)
     : database_(std::move(database)), overlay_(std::move(overlay)) {
+  const ReserveScope reserve;
   // A database opened to read needs none: it never moves.
-  if (database_->writable()) snapshot_ = database_->db_->GetSnapshot();
+  if (database_->opened_to_write()) snapshot_ = database_->db_->GetSnapshot();
 }
 
 Snapshot::~Snapshot() {
+  const ReserveScope reserve;
   if (snapshot_ != nullptr && !Database::process_is_exiting())
     database_->db_->ReleaseSnapshot(snapshot_);
 }
@@ -39,6 +42,7 @@ bool Snapshot::get(Family family, std::string_view key, std::string& value) cons
     if (laid->second) value = *laid->second;
     return laid->second.has_value();
   }
+  const ReserveScope reserve;
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_;
   options.fill_cache = family != Family::entities && family != Family::summaries;  // Read once.
@@ -112,6 +116,7 @@ void Snapshot::walk(Family family, std::string_view prefix, std::string_view fro
   options.snapshot = snapshot_;
   options.fill_cache = false;
   if (!bound.empty()) options.iterate_upper_bound = &bound_slice;
+  const ReserveScope reserve;
   const std::unique_ptr<rocksdb::Iterator> cursor(
       database_->db_->NewIterator(options, database_->handle(family)));
   const auto advance = [&] {
@@ -123,6 +128,7 @@ void Snapshot::walk(Family family, std::string_view prefix, std::string_view fro
   };
   backwards ? cursor->SeekToLast() : cursor->Seek(std::max(prefix, from));
   for (; cursor->Valid() && cursor->key().starts_with(prefix); advance()) {
+    const ReserveScope callers_code(ReserveScope::Use::denied);
     if (!visit(cursor->key().ToStringView(), cursor->value().ToStringView())) break;
   }
   check(cursor->status(), "read the store");

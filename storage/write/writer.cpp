@@ -3,14 +3,16 @@
 #include "storage/bulk/bulk_load.hpp"
 #include "storage/bulk/table_set.hpp"
 #include "storage/migration/migration.hpp"
-#include "storage/recovery/folder.hpp"
 #include "storage/recovery/repair.hpp"
 #include "storage/recovery/sync_mark.hpp"
+#include "storage/recovery/writer_lock.hpp"
+#include "storage/rocks/memory_reserve.hpp"
 #include "storage/write/checks.hpp"
 #include "storage/write/retry_keys.hpp"
 #include "storage/write/transaction.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <ctime>
 #include <thread>
@@ -25,8 +27,13 @@ std::shared_ptr<Database> with_own_count(const std::shared_ptr<Database>& databa
   return {std::make_shared<std::shared_ptr<Database>>(std::move(owner)), lent};
 }
 
-void require_open(const std::shared_ptr<Database>& database) {
-  if (!database) throw Error(ErrorKind::io, "a repair did not finish; open the store again");
+// Root may also use the blocks that a file system keeps back from other users.
+void require_free_space(const std::filesystem::path& folder) {
+  std::error_code unknown;
+  const auto space = std::filesystem::space(folder, unknown);
+  if (unknown || space.capacity == 0 || (::geteuid() == 0 ? space.free : space.available) > 0)
+    return;
+  throw_io("write in", folder, std::make_error_code(std::errc::no_space_on_device));
 }
 
 std::size_t apply_once(Transaction& transaction, RetryKeys& keys, const Batch& batch) {
@@ -49,70 +56,111 @@ void require_scale(const Scale& stored, const std::optional<Scale>& expected) {
   }
 }
 
-Writer::Writer(Place place, const OpenOptions& options, const crn::Workers& workers)
-    : place_(std::move(place)),
-      workers_(&workers),
+Writer::Writer(const Place& place, const OpenOptions& options, const crn::Workers& workers)
+    : workers_(&workers),
       syncs_(options.durability == Durability::synced),
       memory_(std::make_unique<WriterMemory>()) {
   const bool may_create = options.mode == OpenMode::create_if_missing && options.scale;
-  if (!may_create) require_store(place_.folder);
-  lock_ = std::make_unique<WriterLock>(place_.folder);
-  if (may_create && !holds_store(place_.folder)) {
+  if (!may_create) require_store(place.folder);
+  lock_ = std::make_unique<WriterLock>(place);
+  if (may_create && !holds_store(lock_->place().folder)) {
     create(*options.scale);
   } else {
     // Opening to write deletes a damaged log, so every refusal comes first.
-    require_scale(inspect(place_)->scale, options.scale);
-    TableSet::clear_leftovers(place_.folder);
+    require_scale(inspect(lock_->place())->scale, options.scale);
+    TableSet::clear_leftovers(lock_->place().folder);
   }
   cache_ =
       std::make_unique<NodeCache>(database_ ? read_state(database_) : open(), options.cache_bytes);
 }
 
+// A reader may keep the database after this, so its writing has to end while the lock is held.
 Writer::~Writer() {
+  const ReserveScope reserve;
   if (!Database::process_is_exiting()) sync();
+  try {
+    lock_->require_same_files();
+    database_->close();
+  } catch (const std::exception&) {
+    database_->retire();
+  }
 }
 
 void Writer::create(const Scale& scale) {
+  const Place& place = lock_->place();
   lock_->start_creating();
-  database_ = with_own_count(
-      std::make_shared<Database>(place_.folder, Database::Access::create, place_.env));
+  database_ =
+      with_own_count(std::make_shared<Database>(place.folder, Database::Access::create, place.env));
   RecordBatch records(*database_);
   encode_header(records, scale);
   Ledger ledger;
   encode_commit(records, ledger);
   records.commit(true);
-  mark_ = std::make_unique<SyncMark>(place_.folder, place_.env, ledger);
+  mark_ = std::make_unique<SyncMark>(place.folder, place.env, ledger);
+  lock_->remember_files();
   lock_->finish_creating();
 }
 
 std::shared_ptr<const State> Writer::open() {
-  database_ = with_own_count(
-      std::make_shared<Database>(place_.folder, Database::Access::write, place_.env));
-  const auto mark = SyncMark::read(place_.folder, place_.env);
+  const Place& place = lock_->place();
+  database_ =
+      with_own_count(std::make_shared<Database>(place.folder, Database::Access::write, place.env));
+  database_->require_writable();
+  const auto mark = SyncMark::read(place.folder, place.env);
   auto [state, format] = read_stored_state(database_, mark ? mark->commits : 0);
   if (format < format_version) {
     migrate(*database_, *state, *workers_);
     state = read_state(database_);
   }
-  mark_ = std::make_unique<SyncMark>(place_.folder, place_.env, state->ledger);
+  mark_ = std::make_unique<SyncMark>(place.folder, place.env, state->ledger);
+  lock_->remember_files();
   return state;
+}
+
+void Writer::publish_afresh(std::shared_ptr<const State> state) {
+  const ReserveScope reserve;
+  *memory_ = {};
+  NodeCache::Update update(*cache_, std::move(state));
+  update.drop_everything();
+  update.publish();
+}
+
+void Writer::recover() try {
+  installing_ ? lock_->require_same_folder() : lock_->require_same_files();
+  if (must_reopen_ || !database_->takes_writes()) {
+    must_reopen_ = true;
+    database_->retire();
+    if (installing_) installing_->install();
+    inspect(lock_->place());
+    publish_afresh(open());
+    installing_.reset();
+    must_reopen_ = false;
+  }
+  failing_ = false;
+} catch (...) {
+  failing_ = true;
+  database_->retire();
+  throw;
 }
 
 void Writer::change(bool synced, const std::function<void()>& make) {
   const std::lock_guard lock(writing_);
-  require_open(database_);
+  recover();
+  const std::uint64_t commits_before = database_->commits();
   try {
-    if (failed_) database_->resume();
-    failed_ = false;
     make();
-  } catch (const Error& fault) {
-    failed_ = fault.kind() == ErrorKind::io;
-    *memory_ = {};
-    throw;
   } catch (...) {
+    const ReserveScope reserve;
     *memory_ = {};
-    throw;
+    if (database_->commits() == commits_before) throw;
+    // The commit is on disk, so the write succeeded. Only the cache has to catch up.
+    try {
+      publish_afresh(read_state(database_));
+    } catch (const std::exception&) {
+      must_reopen_ = true;
+    }
   }
+  if (database_->commits() == commits_before) return;
   if (synced) mark_->advance(cache_->current()->ledger);
   unsynced_ = true;
 }
@@ -156,18 +204,23 @@ std::exception_ptr Writer::commit(std::span<Job> jobs) noexcept {
 
 void Writer::sync() noexcept {
   const std::lock_guard lock(writing_);
-  if (!unsynced_ || !database_ || (!syncs_ && !database_->sync_log())) return;
-  mark_->advance(cache_->current()->ledger);
-  mark_->sync();
-  unsynced_ = false;
+  if (!unsynced_ || installing_) return;
+  try {
+    if (!syncs_ || must_reopen_) recover();
+    if (!syncs_) database_->sync_log();
+    mark_->advance(cache_->current()->ledger);
+    mark_->sync();
+    unsynced_ = false;
+  } catch (const std::exception&) {  // NOLINT(*-empty-catch): the next write meets it again.
+  }
 }
 
 void Writer::check_writable() {
-  const std::unique_lock lock(writing_, std::try_to_lock);
-  if (!lock) return;
-  require_open(database_);
-  if (failed_) database_->resume();
-  failed_ = false;
+  std::unique_lock lock(writing_, std::try_to_lock);
+  // A write that is under way may take minutes, but it has just passed this same check.
+  if (!lock && failing_) lock.lock();
+  if (lock) recover();
+  require_free_space(lock_->place().folder);
 }
 
 LoadSummary Writer::load(StagedRatings& staged) {
@@ -183,10 +236,11 @@ LoadSummary Writer::load(StagedRatings& staged) {
       return;
     }
     const auto remember = [&](RecordSink& sink, const LoadSummary& done) {
+      summary = done;
       if (write) keys.remember(*write, {done.rows, done.added, done.replaced, done.outdated});
       keys.encode_into(sink);
     };
-    summary = bulk_load(database_, *cache_, staged, state->scale, *workers_, remember);
+    bulk_load(database_, *cache_, staged, state->scale, *workers_, remember);
   });
   sync();
   return summary;
@@ -213,12 +267,6 @@ void Writer::rescale(const Scale& scale) {
   sync();
 }
 
-void Writer::wait_until_unused(const std::weak_ptr<Database>& database) {
-  for (cache_->collect(); !database.expired(); cache_->collect()) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-}
-
 void Writer::drop_expired_keys() {
   constexpr std::size_t keys_per_commit = 10'000;
   for (bool more = true; more;) {
@@ -235,46 +283,51 @@ void Writer::drop_expired_keys() {
   }
 }
 
-// RocksDB keeps whatever a snapshot can still see, so older states must be gone first.
-void Writer::compact() {
-  const std::lock_guard upkeep(upkeep_);
-  drop_expired_keys();
+void Writer::wait_for_older_states() {
   std::weak_ptr<Database> older;
   change(false, [&] {
-    older = database_;
-    database_ = with_own_count(database_);
+    const auto database = with_own_count(database_);
     const auto state = cache_->current();
-    NodeCache::Update(*cache_, std::make_shared<State>(database_, state->scale, state->ledger))
+    NodeCache::Update(*cache_, std::make_shared<State>(database, state->scale, state->ledger))
         .publish();
+    older = std::exchange(database_, database);
   });
-  wait_until_unused(older);
-  database_->compact();
+  for (cache_->collect(); !older.expired(); cache_->collect()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
-// While the files change places, queries are answered from the repaired ones, opened to read.
+void Writer::compact() {
+  const std::lock_guard one_at_a_time(compacting_);
+  drop_expired_keys();
+  // RocksDB keeps whatever a snapshot can still see.
+  wait_for_older_states();
+  const std::lock_guard no_repair(upkeep_);
+  std::shared_ptr<Database> database;
+  change(false, [&] { database = database_; });
+  database->compact();
+  erase_repaired_files(lock_->place());
+}
+
+// Queries that began earlier go on reading the old files, which stay open wherever they are moved.
 RepairReport Writer::repair() {
   const std::scoped_lock lock(upkeep_, writing_);
-  const auto publish = [&](std::shared_ptr<const State> state) {
-    NodeCache::Update update(*cache_, std::move(state));
-    update.drop_everything();
-    update.publish();
-  };
-  require_open(database_);
-  database_->stand_still(true);
-  Repair repair(place_);
-  try {
-    publish(repair.rebuild(cache_->current()->scale, *workers_));
-  } catch (...) {
-    database_->stand_still(false);
-    throw;
+  lock_->require_same_folder();
+  if (!installing_) {
+    auto repair = std::make_unique<Repair>(lock_->place());
+    database_->set_paused(true);
+    try {
+      repair->rebuild(cache_->current()->scale, *workers_);
+    } catch (...) {
+      database_->set_paused(false);
+      throw;
+    }
+    installing_ = std::move(repair);
   }
-  const std::weak_ptr<Database> damaged = database_->weak_from_this();
-  database_.reset();
-  *memory_ = {};
-  wait_until_unused(damaged);
-  RepairReport report = repair.install(*lock_);
-  publish(open());
-  failed_ = false;
+  must_reopen_ = true;
+  database_->retire();
+  RepairReport report = installing_->install();
+  recover();
   return report;
 }
 

@@ -8,11 +8,15 @@
 
 namespace cairn::storage {
 
+class Repair;
 class SyncMark;
 class WriterLock;
 class WriterMemory;
 
 /// Everything that changes a store, one call at a time. Safe to share between threads.
+///
+/// A call that throws has changed nothing, and one that returns is on disk and in the cache. After
+/// a fault the next call opens the database again, so a fault that passes needs no restart.
 class Writer {
  public:
   struct Job {
@@ -22,7 +26,7 @@ class Writer {
   };
 
   /// Takes the lock, and creates or opens the store.
-  Writer(Place place, const OpenOptions& options, const crn::Workers& workers);
+  Writer(const Place& place, const OpenOptions& options, const crn::Workers& workers);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
   Writer(Writer&&) = delete;
@@ -34,7 +38,7 @@ class Writer {
   /// Commits the jobs together. One that is refused does not take the others with it; any other
   /// fault fails every later one too, and is returned.
   std::exception_ptr commit(std::span<Job> jobs) noexcept;
-  /// Brings the mark, and in unsynced mode the log, to disk.
+  /// Brings the sync mark, and in unsynced mode the log, to disk.
   void sync() noexcept;
   /// Throws what a write would, after trying to recover from an earlier fault.
   void check_writable();
@@ -51,12 +55,15 @@ class Writer {
   void create(const Scale& scale);
   std::shared_ptr<const State> open();
   void commit_together(std::span<Job> jobs);
-  /// Runs a change with the writer to itself, and moves the mark if it was synced.
+  /// Runs `make`, which commits at most once, with the writer to itself.
   void change(bool synced, const std::function<void()>& make);
+  /// Makes the database ready for a write, or throws why it cannot be. Needs `writing_`.
+  void recover();
+  /// Publishes a state that the cached nodes may not belong to.
+  void publish_afresh(std::shared_ptr<const State> state);
   void drop_expired_keys();
-  void wait_until_unused(const std::weak_ptr<Database>& database);
+  void wait_for_older_states();
 
-  Place place_;
   const crn::Workers* workers_;
   bool syncs_;
   std::unique_ptr<WriterLock> lock_;
@@ -64,10 +71,14 @@ class Writer {
   std::unique_ptr<SyncMark> mark_;
   std::unique_ptr<NodeCache> cache_;
   std::unique_ptr<WriterMemory> memory_;
-  std::mutex upkeep_;   // Taken before writing_.
+  // The mutexes are taken in this order.
+  std::mutex compacting_;
+  std::mutex upkeep_;
   std::mutex writing_;  // Guards the members below, the memory, and which database is open.
-  bool failed_ = false;
+  std::unique_ptr<Repair> installing_;  // A repair whose files are not all in place yet.
+  bool must_reopen_ = false;
   bool unsynced_ = false;
+  std::atomic<bool> failing_ = false;  // Whether the last attempt to recover failed.
 };
 
 void require_scale(const Scale& stored, const std::optional<Scale>& expected);

@@ -19,18 +19,35 @@ using Debug = rocksdb::IODebugContext*;
 using Fault = FaultyDisk::Fault;
 using Inode = PageCache::Inode;
 
+IOStatus refusal() { return IOStatus::IOError("While testing", "Input/output error"); }
+
+IOStatus no_descriptor() { return IOStatus::IOError("While opening", "Too many open files"); }
+
+// A writer reaches its files through the folder's descriptor.
+std::filesystem::path real(const std::string& path) {
+  return std::filesystem::weakly_canonical(path);
+}
+
 // Bytes go to the real files too, so that reads need no wrapper. Syncs reach only the model.
 struct Disk {
-  explicit Disk(const std::filesystem::path& folder) : cache(folder) {}
+  explicit Disk(const std::filesystem::path& folder) : cache(real(folder)) {}
 
   [[nodiscard]] std::unique_lock<std::recursive_mutex> step() {
     std::unique_lock lock(mutex);
+    if (observer) observer();
     if (steps++ == action_step && action) std::exchange(action, {})();
     return lock;
   }
 
+  [[nodiscard]] bool refuses() {
+    const std::lock_guard lock(mutex);
+    const std::size_t operation = operations++;
+    return operation >= first_refused && operation - first_refused < refusals;
+  }
+
   IOStatus sync(PageCache::File& file) {
     const auto lock = step();
+    if (refuses()) return refusal();
     if (fault == Fault::failed_sync)
       return IOStatus::IOError("While syncing", "Input/output error");
     file.synced = file.written;
@@ -43,6 +60,10 @@ struct Disk {
   std::size_t steps = 0;
   std::size_t action_step = 0;
   std::function<void()> action;
+  std::function<void()> observer;
+  std::size_t operations = 0;
+  std::size_t first_refused = 0;
+  std::size_t refusals = 0;
 };
 
 // As RocksDB's own file system reports ENOSPC.
@@ -78,9 +99,11 @@ class AppendedFile final : public TrackedFile<rocksdb::FSWritableFileOwnerWrappe
   IOStatus Append(const Slice& data, const IOOptions& options, Debug debug) override {
     const auto lock = disk().step();
     const bool full = disk().fault == Fault::full;
-    const Slice part(data.data(), full ? data.size() / 2 : data.size());
+    const bool refused = disk().refuses();
+    const Slice part(data.data(), full || refused ? data.size() / 2 : data.size());
     bytes().append(part.ToStringView());
     const IOStatus status = target()->Append(part, options, debug);
+    if (refused) return refusal();
     return full ? no_space() : status;
   }
   IOStatus Append(const Slice& data, const IOOptions& options, const rocksdb::DataVerificationInfo&,
@@ -89,6 +112,7 @@ class AppendedFile final : public TrackedFile<rocksdb::FSWritableFileOwnerWrappe
   }
   IOStatus Truncate(std::uint64_t size, const IOOptions& options, Debug debug) override {
     const auto lock = disk().step();
+    if (disk().refuses()) return refusal();
     bytes().resize(size);
     return target()->Truncate(size, options, debug);
   }
@@ -101,6 +125,7 @@ class OverwrittenFile final : public TrackedFile<rocksdb::FSRandomRWFileOwnerWra
   IOStatus Write(std::uint64_t offset, const Slice& data, const IOOptions& options,
                  Debug debug) override {
     const auto lock = disk().step();
+    if (disk().refuses()) return refusal();
     if (offset + data.size() > bytes().size()) {
       if (disk().fault == Fault::full) return no_space();
       bytes().resize(offset + data.size());
@@ -116,6 +141,7 @@ class Folder final : public rocksdb::FSDirectory {
 
   IOStatus Fsync(const IOOptions&, Debug) override {
     const auto lock = disk_->step();
+    if (disk_->refuses()) return refusal();
     disk_->cache.sync_names(path_);
     return IOStatus::OK();
   }
@@ -140,13 +166,15 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
   IOStatus NewWritableFile(const std::string& path, const FileOptions& options, Writable* file,
                            Debug debug) override {
     const auto lock = disk.step();
+    if (disk.refuses()) return refusal();
     IOStatus status = target()->NewWritableFile(path, options, file, debug);
-    if (status.ok()) track<AppendedFile>(*file, disk.cache.create(path));
+    if (status.ok()) track<AppendedFile>(*file, disk.cache.create(real(path)));
     return status;
   }
   IOStatus ReopenWritableFile(const std::string& path, const FileOptions& options, Writable* file,
                               Debug debug) override {
     const auto lock = disk.step();
+    if (disk.refuses()) return refusal();
     IOStatus status = target()->ReopenWritableFile(path, options, file, debug);
     if (status.ok()) track<AppendedFile>(*file, find_or_create(path));
     return status;
@@ -154,30 +182,48 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
   IOStatus NewRandomRWFile(const std::string& path, const FileOptions& options,
                            std::unique_ptr<rocksdb::FSRandomRWFile>* file, Debug debug) override {
     const auto lock = disk.step();
+    if (disk.refuses()) return refusal();
     IOStatus status = target()->NewRandomRWFile(path, options, file, debug);
     if (status.ok()) track<OverwrittenFile>(*file, find_or_create(path));
     return status;
   }
+  IOStatus NewSequentialFile(const std::string& path, const FileOptions& options,
+                             std::unique_ptr<rocksdb::FSSequentialFile>* file,
+                             Debug debug) override {
+    return disk.refuses() ? no_descriptor()
+                          : target()->NewSequentialFile(path, options, file, debug);
+  }
+  IOStatus NewRandomAccessFile(const std::string& path, const FileOptions& options,
+                               std::unique_ptr<rocksdb::FSRandomAccessFile>* file,
+                               Debug debug) override {
+    return disk.refuses() ? no_descriptor()
+                          : target()->NewRandomAccessFile(path, options, file, debug);
+  }
   IOStatus NewDirectory(const std::string& path, const IOOptions&,
                         std::unique_ptr<rocksdb::FSDirectory>* folder, Debug) override {
-    *folder = std::make_unique<Folder>(disk, path);
+    if (disk.refuses()) return refusal();
+    *folder = std::make_unique<Folder>(disk, real(path));
     return IOStatus::OK();
   }
 
   IOStatus DeleteFile(const std::string& path, const IOOptions& options, Debug debug) override {
     const auto lock = disk.step();
-    return named(target()->DeleteFile(path, options, debug), {{path, nullptr}});
+    if (disk.refuses()) return refusal();
+    return named(target()->DeleteFile(path, options, debug), {{real(path), nullptr}});
   }
   IOStatus RenameFile(const std::string& from, const std::string& to, const IOOptions& options,
                       Debug debug) override {
     const auto lock = disk.step();
+    if (disk.refuses()) return refusal();
     return named(target()->RenameFile(from, to, options, debug),
-                 {{from, nullptr}, {to, disk.cache.find(from)}});
+                 disk.cache.renaming(real(from), real(to)));
   }
   IOStatus LinkFile(const std::string& from, const std::string& to, const IOOptions& options,
                     Debug debug) override {
     const auto lock = disk.step();
-    return named(target()->LinkFile(from, to, options, debug), {{to, disk.cache.find(from)}});
+    if (disk.refuses()) return refusal();
+    return named(target()->LinkFile(from, to, options, debug),
+                 {{real(to), disk.cache.find(real(from))}});
   }
 
   IOStatus GetFreeSpace(const std::string& path, const IOOptions& options, std::uint64_t* bytes,
@@ -196,8 +242,8 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     file = std::make_unique<Tracked>(std::move(file), disk, std::move(inode));
   }
   Inode find_or_create(const std::string& path) {
-    const Inode file = disk.cache.find(path);
-    return file ? file : disk.cache.create(path);
+    const Inode file = disk.cache.find(real(path));
+    return file ? file : disk.cache.create(real(path));
   }
   IOStatus named(IOStatus status, const PageCache::Names& change) {
     if (status.ok()) disk.cache.change_names(change);
@@ -219,6 +265,23 @@ void FaultyDisk::after(std::size_t steps, std::function<void()> action) {
   const std::lock_guard lock(files_->disk.mutex);
   files_->disk.action_step = files_->disk.steps + steps;
   files_->disk.action = std::move(action);
+}
+
+void FaultyDisk::before_each_step(std::function<void()> observer) {
+  const std::lock_guard lock(files_->disk.mutex);
+  files_->disk.observer = std::move(observer);
+}
+
+void FaultyDisk::refuse(std::size_t after, std::size_t count) {
+  const std::lock_guard lock(files_->disk.mutex);
+  files_->disk.first_refused = files_->disk.operations + after;
+  files_->disk.refusals = count;
+}
+
+bool FaultyDisk::stop_refusing() {
+  const std::lock_guard lock(files_->disk.mutex);
+  files_->disk.refusals = 0;
+  return files_->disk.operations > files_->disk.first_refused;
 }
 
 void FaultyDisk::set_fault(Fault fault) {

@@ -30,7 +30,13 @@ class FaultyDisk {
   [[nodiscard]] std::size_t steps() const;
   /// Calls `action` once that many further steps have passed, while no file can change.
   void after(std::size_t steps, std::function<void()> action);
+  /// Likewise before every step.
+  void before_each_step(std::function<void()> observer);
   void set_fault(Fault fault);
+  /// Lets `after` operations pass, and fails the next `count`. Opening a file to read counts too.
+  void refuse(std::size_t after, std::size_t count);
+  /// Returns whether any was failed.
+  bool stop_refusing();
 
   /// What a power cut might leave now. Each file's unsynced tail is dropped, kept, cut short or
   /// garbled, and each folder loses some of its latest unsynced changes of names.

@@ -63,15 +63,36 @@ PageCache::Inode PageCache::create(const std::filesystem::path& path) {
   return file;
 }
 
+PageCache::Names PageCache::renaming(const std::filesystem::path& from,
+                                     const std::filesystem::path& to) const {
+  Names change{{from, nullptr}, {to, find(from)}};
+  for (const auto& [path, file] : names_) {
+    if (!path.string().starts_with((from / "").string())) continue;
+    change[path] = nullptr;
+    change[to / path.lexically_relative(from)] = file;
+  }
+  return change;
+}
+
 void PageCache::change_names(const Names& change) {
   apply_change(change, names_);
   unsynced_changes_.push_back(change);
 }
 
 void PageCache::sync_names(const std::filesystem::path& folder) {
+  const auto is_here = [&](const auto& name) {
+    return name.first.parent_path() / "" == folder / "";
+  };
+  // A move between folders cannot reach the disk before the changes that came before it.
+  const auto moves_across = [&](const Names& change) {
+    return std::ranges::any_of(change, is_here) && !std::ranges::all_of(change, is_here);
+  };
+  const auto ordered_end =
+      std::find_if(unsynced_changes_.rbegin(), unsynced_changes_.rend(), moves_across).base();
   std::vector<Names> elsewhere;
-  for (const Names& change : unsynced_changes_) {
-    if (change.begin()->first.parent_path() / "" == folder / "") {
+  for (auto next = unsynced_changes_.begin(); next != unsynced_changes_.end(); ++next) {
+    const Names& change = *next;
+    if (next < ordered_end || std::ranges::any_of(change, is_here)) {
       apply_change(change, synced_names_);
     } else {
       elsewhere.push_back(change);

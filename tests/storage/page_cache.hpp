@@ -23,6 +23,9 @@ class PageCache {
 
   [[nodiscard]] Inode find(const std::filesystem::path& path) const;
   Inode create(const std::filesystem::path& path);
+  /// The change that renames a file, or a folder with all that is in it.
+  [[nodiscard]] Names renaming(const std::filesystem::path& from,
+                               const std::filesystem::path& to) const;
   void change_names(const Names& change);
   void sync_names(const std::filesystem::path& folder);
 

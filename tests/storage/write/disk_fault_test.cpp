@@ -109,7 +109,14 @@ TEST_CASE("a store closed on a full disk loses nothing") {
   trial.check_writes_work();
 }
 
-TEST_CASE("a failed sync refuses writes until a reopen, and reads go on") {
+TEST_CASE("a failed sync refuses writes until the disk works again, and reads go on") {
+  Trial trial;
+  trial.meet(Fault::failed_sync, "Input/output error");
+  trial.mend();
+  trial.check_writes_work();
+}
+
+TEST_CASE("a store closed after a failed sync loses nothing") {
   Trial trial;
   trial.meet(Fault::failed_sync, "Input/output error");
   trial.reopen();
