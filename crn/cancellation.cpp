@@ -2,6 +2,7 @@
 
 #include <cairn/error.hpp>
 
+#include <tuple>
 #include <utility>
 
 namespace cairn {
@@ -41,6 +42,19 @@ void check_cancelled() {
   for (const CancelScope* scope = innermost; scope != nullptr; scope = scope->outer_) {
     scope->check();
   }
+}
+
+std::unique_lock<std::timed_mutex> lock_unless_cancelled(std::timed_mutex& mutex,
+                                                         const std::function<void()>& on_wait) {
+  std::unique_lock lock(mutex, std::try_to_lock);
+  while (!lock) {
+    if (on_wait) on_wait();
+    check_cancelled();
+    // On the system clock, because the thread sanitizer does not know the steady one's lock call.
+    std::ignore =
+        lock.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(5));
+  }
+  return lock;
 }
 
 const CancelScope* current_cancel_scope() { return innermost; }

@@ -2,11 +2,18 @@
 
 #include <cairn/cancel.hpp>
 
+#include <functional>
+#include <mutex>
+
 namespace cairn::crn {
 
 /// Throws if a CancelScope of the running query says so. Loops that can run long call this between
 /// steps. Without a scope it costs one load, and with one a reading of the clock.
 void check_cancelled();
+
+/// Waits for a mutex that may be held for long, and meanwhile calls `on_wait` now and then.
+std::unique_lock<std::timed_mutex> lock_unless_cancelled(std::timed_mutex& mutex,
+                                                         const std::function<void()>& on_wait = {});
 
 /// The innermost scope of this thread, or null.
 const CancelScope* current_cancel_scope();

@@ -6,7 +6,7 @@
 
 namespace cairn::crn {
 
-/// The internal number of a user or an item. Never reused.
+/// The internal number of a user or an item. Two states of a store may number them differently.
 using Number = std::uint32_t;
 /// A rating's place on the scale, from 1. Zero means no rating.
 using Level = std::uint8_t;

@@ -80,7 +80,7 @@ void Meter::add_estimates(const Trial& trial, const std::function<double(std::si
 }
 
 void Meter::measure_lists(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
-  const Plans plans = Models(workers).prepare(*trial.net, nullptr, rule, {Question::Kind::list});
+  const Plans plans = plans_with_models(*trial.net, rule, {Question::Kind::list}, workers);
   std::vector<List> lists(trial.askers.size());
   for_each_query(*trial.net, workers, lists.size(), [&](const crn::Net& net, std::size_t i) {
     const auto asker = load_target(net, Side::users, trial.askers[i].user, plans.front());
@@ -92,8 +92,7 @@ void Meter::measure_lists(const Trial& trial, const Rule& rule, const crn::Worke
 
 void Meter::measure_ratings(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
   if (trial.net->scale().levels() == 1) return;
-  const Plans plans =
-      Models(workers).prepare(*trial.net, nullptr, rule, {Question::Kind::estimate});
+  const Plans plans = plans_with_models(*trial.net, rule, {Question::Kind::estimate}, workers);
   const std::vector<Estimate> estimates = estimate_pairs(*trial.net, plans, trial.pairs, workers);
   add_estimates(trial, [&](std::size_t pair) { return estimates[pair].value; });
 }

@@ -19,7 +19,7 @@ struct Member {
   float similarity;
 };
 
-ModelData turned_about(std::vector<std::vector<Member>> groups) {
+ModelData inverted(std::vector<std::vector<Member>> groups) {
   const std::size_t limit = groups.size();
   ModelData data{std::vector<std::uint32_t>(limit + 2), {}};
   std::vector<std::uint32_t> next(limit + 1);
@@ -64,7 +64,20 @@ PeerGroups PeerGroups::compute(const crn::Net& net, const Plan& plan, const crn:
     const std::lock_guard lock(reporting);
     if (++done % 64 == 0) progress(static_cast<double>(done) / static_cast<double>(groups.size()));
   });
-  return PeerGroups(turned_about(std::move(groups)));
+  return PeerGroups(inverted(std::move(groups)));
+}
+
+PeerGroups PeerGroups::renumbered(const NumberMap& map) const {
+  std::vector<std::vector<Member>> groups(map.limit);
+  for (Number peer = 0; peer < limit(); ++peer) {
+    if (map.numbers[peer] == NumberMap::gone) continue;
+    const auto [owners, similarities] = of(peer);
+    for (std::size_t i = 0; i < owners.size(); ++i) {
+      const Number owner = map.numbers[owners[i]];
+      if (owner != NumberMap::gone) groups[owner].push_back({map.numbers[peer], similarities[i]});
+    }
+  }
+  return PeerGroups(inverted(std::move(groups)));
 }
 
 PeerGroups::PeerGroups(ModelData data) : data_(std::move(data)) {

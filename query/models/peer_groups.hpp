@@ -4,7 +4,7 @@
 
 namespace cairn::query {
 
-/// Every item's, or every user's, k nearest, turned about: for each peer, whose groups it is in.
+/// Every item's, or every user's, k nearest, inverted: for each peer, whose groups it is in.
 class PeerGroups {
  public:
   struct Memberships {
@@ -16,6 +16,8 @@ class PeerGroups {
                             const Progress& progress);
   /// Throws ErrorKind::damaged if the data is not of this shape.
   explicit PeerGroups(ModelData data);
+
+  [[nodiscard]] PeerGroups renumbered(const NumberMap& map) const;
 
   /// Empty for a number given out since. An owner may since have lost all its ratings.
   [[nodiscard]] Memberships of(Number peer) const {
@@ -31,7 +33,7 @@ class PeerGroups {
   [[nodiscard]] const ModelData& data() const { return data_; }
 
  private:
-  ModelData data_;  // Int32s: the limit, where each peer's entries start, then their owners.
+  ModelData data_;  // Integers: the limit, where each peer's entries start, then their owners.
   double heaviest_ = 0;
 };
 

@@ -10,7 +10,7 @@ Plans resolve(const Rule& rule, Question question, const Settings& saved,
               const storage::StoredNet& net, Models& models) {
   const Rule served = with_saved(rule, saved, question);
   try {
-    return models.prepare(net, &net.state(), served, question);
+    return models.prepare(net, served, question);
   } catch (const Error& error) {
     // The refusal may be about an option that the caller never gave.
     if (error.kind() != ErrorKind::invalid_input || served == rule) throw;

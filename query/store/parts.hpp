@@ -79,7 +79,7 @@ struct Store::Parts {
   }
 
   storage::Engine engine;
-  query::Models models{engine.workers()};
+  query::Models models{engine};
 };
 
 }  // namespace cairn

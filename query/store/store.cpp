@@ -1,5 +1,6 @@
 #include <cairn/store.hpp>
 
+#include "crn/cancellation.hpp"
 #include "query/estimates/pairs.hpp"
 #include "query/peers/trace.hpp"
 #include "query/rules/refusals.hpp"
@@ -111,7 +112,7 @@ std::vector<Estimate> Store::predict(std::span<const Pair> pairs, const Rule& ru
 }
 
 ModelSummary Store::precompute(const Rule& rule, const Progress& progress) {
-  return parts_->models.precompute(parts_->engine.writer(), rule, progress);
+  return parts_->models.precompute(rule, progress);
 }
 
 Covariances Store::covariances(const Rule& rule) const {
@@ -160,7 +161,15 @@ std::uint64_t Store::backup(const std::filesystem::path& destination) const {
 }
 
 void Store::rescale(const Scale& scale) { parts_->engine.writer().rescale(scale); }
-void Store::compact() { parts_->engine.compact(); }
+
+void Store::compact() {
+  // Like any write, it is not cancelled.
+  const crn::BorrowedCancelScope none(nullptr);
+  parts_->models.purge_stored();
+  parts_->engine.compact();
+  parts_->models.purge_unstored();
+}
+
 RepairReport Store::repair() { return parts_->engine.writer().repair(); }
 
 }  // namespace cairn

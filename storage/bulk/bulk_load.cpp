@@ -56,7 +56,7 @@ class BulkLoad {
     encode_header(names, *scale_);
     encode_commit(names, ledger_);
     names.finish();
-    tables_.commit(workers, state_->ledger.totals.limit.users == 0);
+    tables_.commit(workers, state_->ledger.writes == 0);
   }
 
   [[nodiscard]] std::span<const Naming> named_items() const { return named_items_; }

@@ -1,9 +1,50 @@
 #include "storage/cache/node_cache.hpp"
 
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <new>
+
 namespace cairn::storage {
+namespace {
+
+std::size_t segment_bytes(std::size_t segment) { return sizeof(Slot) << segment; }
+
+std::uint64_t numbers_in(const State& state) {
+  return std::uint64_t{state.ledger.totals.limit.users} + state.ledger.totals.limit.items;
+}
+
+}  // namespace
+
+SlotTable::~SlotTable() {
+  for (std::size_t segment = 0; segment < segments_.size(); ++segment) {
+    if (Slot* const slots = segments_[segment]) ::munmap(slots, segment_bytes(segment));
+  }
+}
+
+// Anonymous pages read as zeros, which is what an empty slot holds.
+Slot* SlotTable::grow(std::size_t segment) {
+  const std::lock_guard lock(growing_);
+  if (segments_[segment] == nullptr) {
+    void* const pages = ::mmap(nullptr, segment_bytes(segment), PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) throw std::bad_alloc();
+    segments_[segment] = static_cast<Slot*>(pages);
+  }
+  return segments_[segment];
+}
+
+void SlotTable::release_memory() {
+  for (std::size_t segment = 0; segment < segments_.size(); ++segment) {
+    if (Slot* const slots = segments_[segment])
+      ::madvise(slots, segment_bytes(segment), MADV_DONTNEED);
+  }
+}
 
 NodeCache::NodeCache(std::shared_ptr<const State> state, std::size_t budget)
-    : catalog(budget - (budget / 4), [this] { make_room(); }), budget_(budget) {
+    : catalog(budget - (budget / 4), [this] { make_room(); }),
+      budget_(budget),
+      most_numbers_(numbers_in(*state)) {
   std::unique_lock lock(mutex_);
   start_epoch(std::move(state), lock);
 }
@@ -49,6 +90,7 @@ void NodeCache::make_room() {
 }
 
 void NodeCache::collect() {
+  ++collections_;
   std::unique_lock lock(mutex_);
   start_epoch(current_->state, lock);
 }
@@ -72,15 +114,15 @@ void NodeCache::evict() {
   std::size_t spared = 0;
   const std::size_t most = room();
   while (bytes_ > most - (most / 64)) {
-    hand_ %= filled_.size();
-    Slot& slot = *filled_[hand_];
+    next_to_evict_ %= filled_.size();
+    Slot& slot = *filled_[next_to_evict_];
     Node* const node = slot.node.load(std::memory_order_relaxed);
     if (node->used.exchange(false, std::memory_order_relaxed) && spared++ < filled_.size()) {
-      ++hand_;
+      ++next_to_evict_;
       continue;
     }
     empty(slot);
-    ++hand_;
+    ++next_to_evict_;
   }
 }
 
@@ -126,10 +168,19 @@ void NodeCache::Update::drop_nodes() {
   cache_->activity_log.restart(next_->serial);
   cache_->all_changed_ = next_->serial;
   for (Slot* slot : cache_->filled_) cache_->retire(slot->node.exchange(nullptr));
-  cache_->filled_.clear();
+  cache_->filled_ = std::vector<Slot*>();
+  cache_->most_numbers_ = 0;
+  for (const Side side : crn::both_sides) cache_->arcs[side].release_memory();
+  cache_->histories.release_memory();
+  cache_->latest_raters.release_memory();
 }
 
 void NodeCache::Update::publish() {
+  // A store that has shrunk this much starts afresh: its slots, and the way its nodes are laid out,
+  // are those of a much larger one.
+  constexpr std::uint64_t few_numbers = 16'384;
+  if (cache_->most_numbers_ > (2 * numbers_in(*next_)) + few_numbers) drop_nodes();
+  cache_->most_numbers_ = std::max(cache_->most_numbers_, numbers_in(*next_));
   if (cache_->bytes_ > cache_->room()) cache_->evict();
   cache_->start_epoch(std::move(next_), lock_);
 }

@@ -41,10 +41,17 @@ struct Slot {
   std::uint64_t changed = 0;  ///< The last state that changed it, cached or not.
 };
 
-/// A slot for every number. It grows by doubling without moving any, so readers need no lock.
-template <class T>
-class Slots {
+/// A slot for every number. It grows by doubling without moving any, so readers need no lock, and
+/// it takes memory only for the pages of slots that are written.
+class SlotTable {
  public:
+  SlotTable() = default;
+  SlotTable(const SlotTable&) = delete;
+  SlotTable& operator=(const SlotTable&) = delete;
+  SlotTable(SlotTable&&) = delete;
+  SlotTable& operator=(SlotTable&&) = delete;
+  ~SlotTable();
+
   Slot& operator[](Number number) {
     const std::uint64_t place = std::uint64_t{number} + first_segment;
     const std::uint64_t size = std::bit_floor(place);
@@ -54,21 +61,21 @@ class Slots {
       slots = grow(segment);
     return slots[place - size];
   }
+  /// Gives the memory back to the system. Every slot must be empty; readers may go on reading them.
+  void release_memory();
 
  private:
   static constexpr std::uint64_t first_segment = 256;
 
-  Slot* grow(std::size_t segment) {
-    const std::lock_guard lock(growing_);
-    if (owned_[segment].empty()) owned_[segment] = std::vector<Slot>(std::size_t{1} << segment);
-    segments_[segment].store(owned_[segment].data(), std::memory_order_release);
-    return owned_[segment].data();
-  }
+  Slot* grow(std::size_t segment);
 
   std::array<std::atomic<Slot*>, 33> segments_{};
-  std::array<std::vector<Slot>, 33> owned_;
   std::mutex growing_;
 };
+
+/// Slots whose nodes hold a T.
+template <class T>
+class Slots : public SlotTable {};
 
 /// Guesses an id's number from its hash. A guess is checked against the names of the asker's own
 /// state, so nothing here ever needs to be withdrawn.
@@ -152,6 +159,8 @@ class NodeCache {
 
   /// Frees what no reader can still see, without waiting for the next write.
   void collect();
+  /// How often collect() was called. When this rises, someone is waiting for older states to go.
+  [[nodiscard]] std::uint64_t collections() const { return collections_; }
 
   [[nodiscard]] std::size_t budget() const { return budget_; }
   [[nodiscard]] std::size_t bytes() const;
@@ -175,11 +184,13 @@ class NodeCache {
   void start_epoch(std::shared_ptr<const State> state, std::unique_lock<std::mutex>& lock);
 
   std::size_t budget_;
+  std::atomic<std::uint64_t> collections_ = 0;
   mutable std::mutex mutex_;  // Guards everything below, and Slot::changed.
   std::size_t bytes_ = 0;
   std::uint64_t all_changed_ = 0;
   std::vector<Slot*> filled_;
-  std::size_t hand_ = 0;
+  std::size_t next_to_evict_ = 0;
+  std::uint64_t most_numbers_ = 0;  // Of both sides, in any state since everything was dropped.
   std::deque<std::unique_ptr<Epoch>> epochs_;
   mutable std::mutex
       current_mutex_;  // Held for an instant, so that readers never wait for a patch.

@@ -27,7 +27,7 @@ std::optional<Number> State::find(Side side, std::string_view id) const {
   const auto name = std::ranges::find(bucket, id, &Name::id);
   if (name == bucket.end()) return {};
   if (name->number >= ledger.totals.limit[side])
-    throw_damaged("an id has a number never given out");
+    throw_damaged("an id has a number beyond the limit");
   return name->number;
 }
 
@@ -43,14 +43,40 @@ Links State::read_case(Number user) const {
   return links;
 }
 
+void State::read_cases(std::span<const Number> users,
+                       const std::function<void(Number user, const Links&)>& visit) const {
+  // Looking one case up takes about as long as scanning past this many.
+  constexpr std::size_t cases_per_look_up = 8;
+  if (users.size() > cases_per_look_up &&
+      users.back() - users.front() < users.size() * cases_per_look_up) {
+    Links links;
+    const auto take = [&](std::string_view key, std::string_view value) {
+      const Number user = keys::number_in(key);
+      if (user != users.front()) return user < users.front();
+      links.clear();
+      decode(value, links);
+      check_bounds(links.arcs, ledger.totals.limit.items, scale);
+      visit(user, links);
+      users = users.subspan(1);
+      return !users.empty();
+    };
+    snapshot.scan_from(Family::cases, "", keys::number(users.front()), take);
+  }
+  for (const Number user : users) visit(user, read_case(user));
+}
+
 crn::Arcs State::read_arcs(Side side, Number number) const {
   thread_local crn::ArcList arcs;
   arcs.resize(0);
   if (side == Side::users) {
     snapshot.read(Family::cases, keys::number(number), arcs);
   } else {
-    snapshot.scan(Family::arcs, keys::number(number),
-                  [](std::string_view, std::string_view block) { decode(block, arcs); });
+    // Once the limit has fallen, empty blocks lie beyond it until RocksDB compacts them away.
+    const std::size_t blocks = crn::parts_of(ledger.totals.limit.users, crn::block_size);
+    snapshot.scan_from(Family::arcs, keys::number(number), "", [&](auto key, auto block) {
+      decode(block, arcs);
+      return keys::number_in(key, sizeof(Number)) + std::size_t{1} < blocks;
+    });
   }
   check_bounds(arcs, ledger.totals.limit[opposite(side)], scale);
   return {arcs, side, scale, ledger.totals.limit.users};

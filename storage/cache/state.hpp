@@ -17,6 +17,10 @@ struct State {
 
   [[nodiscard]] std::optional<Number> find(Side side, std::string_view id) const;
   [[nodiscard]] Links read_case(Number user) const;
+  /// Visits the case of each of some rising users. That is quicker than one at a time if they lie
+  /// close.
+  void read_cases(std::span<const Number> users,
+                  const std::function<void(Number user, const Links&)>& visit) const;
   [[nodiscard]] crn::Arcs read_arcs(Side side, Number number) const;
   [[nodiscard]] Entities read_entities(Number page) const;
   [[nodiscard]] crn::TallyPage read_tallies(Side side, Number page) const;

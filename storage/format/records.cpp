@@ -68,6 +68,9 @@ std::string encode(const Ledger& ledger) {
     root.setItems(ledger.totals.known.items);
     root.setRatings(ledger.totals.ratings);
     root.setLevelSum(ledger.totals.level_sum);
+    root.setRemovals(ledger.removals);
+    root.setUserNumbering(ledger.numbering.users);
+    root.setItemNumbering(ledger.numbering.items);
   });
 }
 
@@ -78,7 +81,9 @@ void decode(std::string_view bytes, Ledger& ledger) {
               .totals = {.limit = {root.getUserLimit(), root.getItemLimit()},
                          .known = {root.getUsers(), root.getItems()},
                          .ratings = root.getRatings(),
-                         .level_sum = root.getLevelSum()}};
+                         .level_sum = root.getLevelSum()},
+              .removals = root.getRemovals(),
+              .numbering = {root.getUserNumbering(), root.getItemNumbering()}};
   });
 }
 

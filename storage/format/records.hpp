@@ -24,6 +24,10 @@ struct Ledger {
   std::uint64_t commits = 0;
   std::uint64_t writes = 0;
   crn::Totals totals;
+  /// Rises with each rating that is removed, from a random start.
+  std::uint64_t removals = 0;
+  /// A random stamp that changes whenever ids change their numbers, or the limit falls.
+  crn::PerSide<std::uint64_t> numbering = {};
 
   bool operator==(const Ledger&) const = default;
 };

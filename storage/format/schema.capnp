@@ -19,6 +19,9 @@ struct Ledger {
   items @5 :UInt32;
   ratings @6 :UInt64;
   levelSum @7 :UInt64;
+  removals @8 :UInt64;       # Rises with each rating that is removed, from a random start.
+  userNumbering @9 :UInt64;  # Random, and new whenever users are renumbered.
+  itemNumbering @10 :UInt64;
 }
 
 struct Counter {
@@ -114,10 +117,35 @@ struct Settings {
 }
 
 struct Model {
-  stamp @0 :UInt64;   # Random, to tell it from the one it replaced.
-  writes @1 :UInt64;  # The ledger's, in the state it was computed from.
+  stamp @0 :UInt64;  # Random, to tell it from the one it replaced.
   scale @2 :Text;
-  options @3 :List(Float64);
+  format1Options @3 :List(Float64);  # Only the migration reads these.
+
+  # The ledger's, in the state it was computed from.
+  writes @1 :UInt64;
+  removals @4 :UInt64;
+  userNumbering @5 :UInt64;
+  itemNumbering @6 :UInt64;
+
+  # Each Text is one of the words that the option of that name takes.
+  method @7 :Text;
+  itemPeers @8 :Bool;  # Otherwise the peers are users.
+  dimensions @9 :UInt64;
+  fill @10 :Text;
+  covariance @11 :Text;
+  project @12 :Text;
+  groups @13 :Groups;  # Absent if it has none.
+
+  struct Groups {
+    k @0 :UInt64;
+    negative @1 :Bool;
+    similarity @2 :Text;
+    idf @3 :Bool;
+    onPreference @4 :Bool;  # Cosines take each rating's preference in place of its value.
+    shrink @5 :Float64;
+    amplify @6 :Float64;
+    significance @7 :Float64;
+  }
 }
 
 struct ModelPiece {

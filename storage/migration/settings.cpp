@@ -2,7 +2,7 @@
 
 #include "storage/format/message.hpp"
 #include "storage/format/settings_record.hpp"
-#include "storage/format/stored_option.hpp"
+#include "storage/migration/stored_option.hpp"
 
 #include <schema.capnp.h>
 

@@ -2,6 +2,7 @@
 
 #include "storage/format/catalog.hpp"
 #include "storage/format/day_records.hpp"
+#include "storage/migration/models.hpp"
 #include "storage/migration/settings.hpp"
 #include "storage/migration/times.hpp"
 
@@ -16,6 +17,7 @@ std::span<const MigrationStep> migration_steps() {
       {Family::items,
        {id_order_prefix},
        [](const State& old, RecordSink& sink) { rebuild_id_order(old.snapshot, sink); }},
+      {Family::models, {""}, migrate_models},
   };
   return steps;
 }

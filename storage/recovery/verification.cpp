@@ -127,9 +127,10 @@ class Verifier {
     Links links;
     state_->snapshot.scan(Family::arcs, "", [&](std::string_view key, std::string_view value) {
       const Number item = keys::number_in(key);
-      if (item >= items_.size()) throw_damaged("there are arcs for an item that never was");
       links.clear();
       decode(value, links);
+      if (item >= items_.size() && links.size() > 0)
+        throw_damaged("there are arcs for an item beyond the limit");
       for (std::size_t i = 0; i < links.size(); ++i) {
         items_[item].arcs_hash -=
             mixed(links.arcs.numbers[i], links.arcs.levels[i], links.at(i).time);

@@ -4,6 +4,8 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
+#include <random>
+
 namespace cairn::storage {
 namespace {
 
@@ -75,6 +77,11 @@ void patch_times(NodeCache& cache, NodeCache::Update& update, Side side,
 }
 
 }  // namespace
+
+std::uint64_t random_stamp() {
+  std::random_device random;
+  return std::uniform_int_distribution<std::uint64_t>()(random);
+}
 
 void sort_keys(std::span<std::uint64_t> keys) {
   thread_local const hwy::Sorter sorter;
@@ -198,6 +205,7 @@ void Delta::add_to(Ledger& ledger) const {
   for (const Edit& edit : edits_) {
     change.add(edit.before, -1);
     change.add(edit.after.level);
+    ledger.removals += edit.after.level == 0 ? 1 : 0;
   }
   ledger.writes += edits_.size();
   ledger.totals.ratings += static_cast<std::uint64_t>(change.count);
@@ -247,6 +255,11 @@ void patch_namings(NodeCache& cache, NodeCache::Update& update, Side side,
 // The ledger says how many commits there were; the counter, how many survive. A gap in the log
 // makes them differ.
 void encode_commit(RecordSink& sink, Ledger& ledger) {
+  // A repair makes a new store, which an open one must not mistake for the state that it knew.
+  if (ledger.commits == 0) {
+    ledger.removals = random_stamp() / 2;
+    ledger.numbering = {random_stamp(), random_stamp()};
+  }
   ++ledger.commits;
   sink.add(Family::meta, Operation::merge, std::string(keys::commits_seen), encode(Counter{1}));
   sink.add(Family::meta, Operation::put, std::string(keys::ledger), encode(ledger));

@@ -5,7 +5,7 @@
 
 namespace cairn::storage {
 
-/// The settled change to one (user, item).
+/// The net change that a commit makes to one (user, item).
 struct Edit {
   Edit() = default;
   Edit(Number of_user, Number of_item, const StoredRating& old, StoredRating next)
@@ -75,6 +75,8 @@ void patch_namings(NodeCache& cache, NodeCache::Update& update, Side side,
                    std::span<const Naming> namings);
 /// Every commit ends with this. It counts the commit in the ledger.
 void encode_commit(RecordSink& sink, Ledger& ledger);
+
+std::uint64_t random_stamp();
 
 /// Two 32-bit numbers as one key, which sorts by the first.
 constexpr std::uint64_t paired(std::uint64_t first, std::uint64_t second) {

@@ -29,24 +29,34 @@ Number Transaction::find_or_add(Side side, std::string_view id) {
   if (const auto number = find(side, id)) return *number;
   check_id(side, id);
   const Number number = take_number(side, ledger_.totals.limit[side]);
-  memory_->name(side, id, number);
-  new_ids_[side].emplace_back(id);
+  memory_->add_id(side, id, number);
+  new_ids_[side].emplace(number, id);
   return number;
 }
 
+void Transaction::catch_up(Number user) {
+  if (!deferred_) return;
+  for (Edit& edit : deferred_->take_over(user)) record(std::move(edit));
+}
+
 StoredRating Transaction::held(Number user, Number item) {
+  catch_up(user);
   return memory_->held(net_.state(), user, item);
 }
 
 void Transaction::set(Number user, Number item, const StoredRating& before,
                       const StoredRating& after) {
-  memory_->set(user, item, after);
-  const auto [edit, is_new] =
-      edits_.try_emplace(paired(user, item), user, item, before, StoredRating());
-  edit->second.after = after;
-  if (is_new && edited_) {
-    edited_->users[user].push_back(item);
-    edited_->items[item].push_back(user);
+  record({user, item, before, after});
+}
+
+void Transaction::record(Edit edit) {
+  memory_->set(edit.user, edit.item, edit.after);
+  const auto [kept, is_new] = edits_.try_emplace(paired(edit.user, edit.item), edit);
+  if (!is_new) {
+    kept->second.after = std::move(edit.after);
+  } else if (edited_) {
+    edited_->users[edit.user].push_back(edit.item);
+    edited_->items[edit.item].push_back(edit.user);
   }
 }
 
@@ -88,8 +98,8 @@ bool Transaction::unrate(const Rating& rating) {
   return before.level != 0;
 }
 
-// May name a partner twice, or one whose rating has since gone.
-std::vector<Number> Transaction::partners(Side side, Number number) {
+// May name a partner whose rating has since gone.
+std::vector<Number> Transaction::edited_partners(Side side, Number number) {
   if (!edited_) {
     edited_.emplace();
     for (const auto& [key, edit] : edits_) {
@@ -97,25 +107,55 @@ std::vector<Number> Transaction::partners(Side side, Number number) {
       edited_->items[edit.item].push_back(edit.user);
     }
   }
-  std::vector<Number> numbers = (*edited_)[side][number];
-  if (number < net_.limit(side)) {
-    crn::ArcList stored;
-    net_.arcs(side, number).list(stored);
-    numbers.insert(numbers.end(), stored.numbers.begin(), stored.numbers.end());
-  }
-  return numbers;
+  return (*edited_)[side][number];
 }
 
-void Transaction::absorb(Number user, Number item, const StoredRating& arriving) {
-  const Scale& scale = net_.scale();
-  const StoredRating before = held(user, item);
-  if (scale.kind() == Scale::Kind::counts && before.level != 0) {
-    Count count(before);
-    count.add(Count(arriving));
-    set(user, item, before, count.rating());
-  } else if (!before.outlasts(arriving.time)) {
-    set(user, item, before, arriving);
+bool Transaction::must_defer(Number item) {
+  // An edit in memory takes about a kilobyte on its way to the disk. They get an eighth of the
+  // budget.
+  const std::size_t most_raters = cache_->budget() / 8 / 1024;
+  if (deferred_ && deferred_->concerns(item)) return true;
+  if (item >= net_.limit(Side::items)) return false;
+  const auto raters = static_cast<std::uint64_t>(net_.tally(Side::items, item).count);
+  if (raters_in_memory_ + raters <= most_raters) {
+    raters_in_memory_ += raters;
+    return false;
   }
+  if (!deferred_) {
+    deferred_.emplace(net_.state());
+    for (const auto& [key, edit] : edits_) deferred_->take_over(edit.user);
+  }
+  return true;
+}
+
+bool Transaction::move_ratings(Side side, Number number, const MergeTarget& target) {
+  if (side == Side::users) catch_up(number);
+  std::vector<Number> partners = edited_partners(side, number);
+  bool had_ratings = false;
+  if (side == Side::items && must_defer(number)) {
+    const auto into = target ? std::optional(target()) : std::nullopt;
+    had_ratings = deferred_->remove(number, into, partners);
+  } else if (number < net_.limit(side)) {
+    crn::ArcList stored;
+    net_.arcs(side, number).list(stored);
+    partners.insert(partners.end(), stored.numbers.begin(), stored.numbers.end());
+  }
+  const auto pair_with = [&](Number own, Number partner) {
+    return side == Side::users ? std::pair(own, partner) : std::pair(partner, own);
+  };
+  for (const Number partner : partners) {
+    const auto [user, item] = pair_with(number, partner);
+    const StoredRating rating = held(user, item);
+    if (rating.level == 0) continue;
+    had_ratings = true;
+    set(user, item, rating, {});
+    if (!target) continue;
+    const auto [to_user, to_item] = pair_with(target(), partner);
+    const StoredRating before = held(to_user, to_item);
+    if (const auto after = merged_rating(net_.scale(), before, rating))
+      set(to_user, to_item, before, *after);
+  }
+  return had_ratings;
 }
 
 bool Transaction::remove_or_merge(Side side, std::string_view id,
@@ -123,21 +163,8 @@ bool Transaction::remove_or_merge(Side side, std::string_view id,
   if (into) check_id(side, *into);
   const auto number = find(side, id);
   if (!number || into == id) return false;
-  const auto pair_with = [&](Number own, Number partner) {
-    return side == Side::users ? std::pair(own, partner) : std::pair(partner, own);
-  };
-  bool had_ratings = false;
-  for (const Number partner : partners(side, *number)) {
-    const auto [user, item] = pair_with(*number, partner);
-    const StoredRating rating = held(user, item);
-    if (rating.level == 0) continue;
-    had_ratings = true;
-    set(user, item, rating, {});
-    if (!into) continue;
-    const auto [heir_user, heir_item] = pair_with(find_or_add(side, *into), partner);
-    absorb(heir_user, heir_item, rating);
-  }
-  return had_ratings;
+  return move_ratings(side, *number,
+                      into ? [&] { return find_or_add(side, *into); } : MergeTarget());
 }
 
 bool Transaction::remove_or_merge_item(std::string_view item,
@@ -194,78 +221,14 @@ std::size_t Transaction::apply(const Batch& batch) {
   return effective;
 }
 
-std::string Transaction::id_of(Side side, Number number) const {
-  const Number first_new = net_.limit(side);
-  return number >= first_new ? new_ids_[side][number - first_new]
-                             : std::string(net_.name(side, number));
-}
-
-std::vector<Edit> Transaction::sorted_edits() const {
-  crn::Buffer<std::uint64_t> order;
-  order.reserve(edits_.size());
-  for (const auto& [key, edit] : edits_) {
-    if (edit.before != 0 || edit.after.level != 0) order.push_back(key);
+void Transaction::renumber(const NumberMoves& plan) {
+  only_moves_ = true;
+  for (const NumberMoves::Move& move : plan.moves) {
+    new_ids_[plan.side][move.to] = net_.name(plan.side, move.from);
+    move_ratings(plan.side, move.from, [&] { return move.to; });
   }
-  sort_keys(order);
-  std::vector<Edit> edits;
-  edits.reserve(order.size());
-  for (const std::uint64_t key : order) edits.push_back(edits_.at(key));
-  return edits;
-}
-
-// An id has a number for exactly as long as it has a rating.
-std::vector<Naming> Transaction::namings(Side side, std::span<const Edit> edits) {
-  const Number first_new = net_.limit(side);
-  boost::unordered_flat_map<Number, std::int64_t> gained;
-  for (Number number = first_new; number < ledger_.totals.limit[side]; ++number) gained[number] = 0;
-  for (const Edit& edit : edits) {
-    gained[side == Side::users ? edit.user : edit.item] +=
-        static_cast<int>(edit.after.level != 0) - static_cast<int>(edit.before != 0);
-  }
-  std::vector<Naming> namings;
-  for (const auto& [number, gain] : gained) {
-    const bool is_new = number >= first_new;
-    const auto count =
-        static_cast<std::uint64_t>(gain + (is_new ? 0 : net_.tally(side, number).count));
-    if (side == Side::users && count > max_ratings_per_user)
-      check_case_size(id_of(side, number), count);
-    if (count == 0) memory_->unname(side, id_of(side, number));
-    if (is_new == (count > 0)) namings.push_back({number, id_of(side, number), !is_new});
-  }
-  std::ranges::sort(namings, {}, &Naming::number);
-  for (const Naming& naming : namings)
-    ledger_.totals.known[side] += naming.removed ? Number(-1) : 1;
-  return namings;
-}
-
-void Transaction::commit(bool sync, const std::function<void(RecordSink&)>& encode_more) {
-  if (edits_.empty() && positions_.empty() && catalog_.empty() && !encode_more) return;
-  const std::vector<Edit> edits = sorted_edits();
-  const Delta delta(edits);
-  const crn::PerSide<std::vector<Naming>> named{namings(Side::users, edits),
-                                                namings(Side::items, edits)};
-  RecordBatch records(*database_);
-  delta.encode_into(records, net_.scale(), net_.totals().limit);
-  for (const Side side : crn::both_sides)
-    encode_namings(records, side, named[side], net_.limit(side));
-  for (const auto& [source, position] : positions_) {
-    records.add(Family::meta, Operation::put, keys::position(source), encode(position));
-  }
-  catalog_.encode_into(records);
-  if (encode_more) encode_more(records);
-  delta.add_to(ledger_);
-  encode_commit(records, ledger_);
-  const auto catalog_changes =
-      cache_->catalog.changes_of(net_, catalog_.changed_items(), named.items);
-  records.commit(sync);
-
-  net_.release();
-  auto state = std::make_shared<State>(database_, net_.scale(), ledger_);
-  cache_->catalog.log(state->serial, catalog_changes);
-  NodeCache::Update update(*cache_, std::move(state));
-  delta.patch(*cache_, update);
-  for (const Side side : crn::both_sides) patch_namings(*cache_, update, side, named[side]);
-  update.publish();
+  ledger_.totals.limit[plan.side] = plan.limit;
+  ledger_.numbering[plan.side] = random_stamp();
 }
 
 }  // namespace cairn::storage

@@ -35,12 +35,12 @@ void WriterMemory::remember(Side side, std::string_view id, Number number) {
   id_bytes_ += entry_bytes + id.size();
 }
 
-void WriterMemory::name(Side side, std::string_view id, Number number) {
+void WriterMemory::add_id(Side side, std::string_view id, Number number) {
   remember(side, id, number);
   if (side == Side::users) case_bytes_ += bytes_of(cases_[number]);
 }
 
-void WriterMemory::unname(Side side, std::string_view id) {
+void WriterMemory::forget_id(Side side, std::string_view id) {
   id_bytes_ -= numbers_[side].erase(std::string(id)) * (entry_bytes + id.size());
 }
 

@@ -12,8 +12,8 @@ class WriterMemory {
  public:
   std::optional<Number> find(const State& state, Side side, std::string_view id);
   /// For a number that has just been given out.
-  void name(Side side, std::string_view id, Number number);
-  void unname(Side side, std::string_view id);
+  void add_id(Side side, std::string_view id, Number number);
+  void forget_id(Side side, std::string_view id);
 
   StoredRating held(const State& state, Number user, Number item);
   void set(Number user, Number item, const StoredRating& held);

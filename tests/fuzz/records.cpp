@@ -39,10 +39,9 @@ std::string recode_settings(std::string_view bytes) {
   return encode(storage::read_settings(holding(bytes)));
 }
 
-std::string encode(const storage::ModelHeader& header,
-                   std::span<const storage::ModelArrays> parts = {}) {
+std::string encode(const storage::ModelHeader& header) {
   LastRecord sink;
-  storage::encode_model(sink, holding({}), "model", header, parts);
+  storage::encode_model_header(sink, header);
   return sink.bytes;
 }
 
@@ -51,13 +50,15 @@ std::string recode_model(std::string_view bytes) {
 }
 
 std::string encode(const std::vector<std::uint32_t>& integers, const std::vector<float>& floats) {
-  return encode({}, std::array{storage::ModelArrays{integers, floats}});
+  LastRecord sink;
+  storage::encode_model_part(sink, "model", storage::ModelPart::latent, integers, floats);
+  return sink.bytes;
 }
 
 std::string recode_piece(std::string_view bytes) {
   std::vector<std::uint32_t> integers;
   std::vector<float> floats;
-  storage::read_model_part(holding(bytes), "model", 0, integers, floats);
+  storage::read_model_part(holding(bytes), "model", storage::ModelPart::latent, integers, floats);
   // Empty arrays are written as no record at all.
   return integers.empty() && floats.empty() ? std::string(bytes) : encode(integers, floats);
 }
@@ -104,7 +105,9 @@ std::vector<Kind> all_kinds() {
       {encode(storage::Summaries{{1, {2, 7, 25}}, {5, {-1, -3, -9}}}), recode<storage::Summaries>,
        Family::summaries},
       {fuzz::encode(settings), recode_settings},
-      {fuzz::encode(storage::ModelHeader{1, 2, "1:5", {3, 4}}), recode_model},
+      {fuzz::encode(
+           storage::ModelHeader{1, {2, 3, {4, 5}, "1:5"}, {.groups = {{.measure = {}, .k = 6}}}}),
+       recode_model},
       {fuzz::encode({1, 2, 3}, {0.5F, 1.5F}), recode_piece, Family::models},
       {fuzz::encode(CatalogEntry{"x", "A title", {"one", "two"}}), recode_catalog, Family::items},
   };

@@ -58,6 +58,14 @@ LatentModel::LatentModel(const LatentSpec& spec, ModelData data)
 
 std::size_t LatentModel::dimensions() const { return latent::dimensions_of(*data_); }
 
+crn::Number LatentModel::limit(crn::Side side) const {
+  return static_cast<crn::Number>(latent::vectors_of(*data_, side).present.size());
+}
+
+LatentModel LatentModel::renumbered(const crn::PerSide<NumberMap>& maps) const {
+  return {spec_, latent::renumbered(*data_, maps)};
+}
+
 void LatentModel::compare(const crn::Net& net, const crn::TargetCase& target,
                           std::span<double> cosines) const {
   const auto direction =

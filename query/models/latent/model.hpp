@@ -30,6 +30,14 @@ struct ModelData {
   std::vector<float> floats;
 };
 
+/// Where each of a model's numbers goes when the store has renumbered one side.
+struct NumberMap {
+  static constexpr crn::Number gone = UINT32_MAX;
+
+  std::vector<crn::Number> numbers;
+  crn::Number limit = 0;  ///< Of the new numbers.
+};
+
 /// What one of the target's ratings, or one of its peers, adds to a score.
 struct Contribution {
   crn::Side side;
@@ -52,8 +60,10 @@ class LatentModel {
 
   [[nodiscard]] const ModelData& data() const { return *data_; }
   [[nodiscard]] std::size_t dimensions() const;
+  [[nodiscard]] crn::Number limit(crn::Side side) const;
+  [[nodiscard]] LatentModel renumbered(const crn::PerSide<NumberMap>& maps) const;
 
-  /// Sets the settled cosine of the target with every case on its side: crn::excluded for padding
+  /// Sets the rounded cosine of the target with every case on its side: crn::excluded for padding
   /// and for a case that has no vector, or no rating now. All are excluded if the model knows
   /// nothing that the target rated.
   void compare(const crn::Net& net, const crn::TargetCase& target, std::span<double> cosines) const;

@@ -63,6 +63,7 @@ RatingMatrix read_matrix(const crn::Net& net) {
     }
     if ((line + 1) % reads_between_releases == 0) net.release();
   }
+  net.release();
   // Transposing sorts, so there and back leaves both sides in order.
   transpose(users, matrix.items);
   transpose(matrix.items, users);

@@ -12,8 +12,8 @@ namespace {
 
 using crn::Side;
 
-constexpr std::size_t leading_wholes = 3;
-constexpr std::size_t leading_reals = 2;
+constexpr std::size_t leading_integers = 3;
+constexpr std::size_t leading_floats = 2;
 
 std::size_t limit_of(const ModelData& data, Side side) {
   return data.integers[side == Side::users ? 1 : 2];
@@ -30,8 +30,8 @@ std::size_t row_count(const ModelData& data) {
 template <class Real>
 Rows<Real> rows_in(const ModelData& data, Real* floats, Side side) {
   const std::size_t first = first_row(data, side);
-  return {std::span(data.integers).subspan(leading_wholes + first, limit_of(data, side)),
-          floats + leading_reals + (first * row_width(dimensions_of(data))), dimensions_of(data)};
+  return {std::span(data.integers).subspan(leading_integers + first, limit_of(data, side)),
+          floats + leading_floats + (first * row_width(dimensions_of(data))), dimensions_of(data)};
 }
 
 Units measure(const Lines& lines) {
@@ -43,29 +43,50 @@ Units measure(const Lines& lines) {
 }
 
 bool is_whole(const ModelData& data) {
-  if (data.integers.size() < leading_wholes || data.floats.size() < leading_reals) return false;
+  if (data.integers.size() < leading_integers || data.floats.size() < leading_floats) return false;
   const std::size_t rows = row_count(data);
-  const std::size_t floats = data.floats.size() - leading_reals;
-  return rows > 0 && data.integers.size() == leading_wholes + rows && floats % rows == 0 &&
+  const std::size_t floats = data.floats.size() - leading_floats;
+  return rows > 0 && data.integers.size() == leading_integers + rows && floats % rows == 0 &&
          floats / rows == row_width(dimensions_of(data)) && units_of(data).deviation > 0 &&
          std::ranges::all_of(data.floats, [](float real) { return std::isfinite(real); });
+}
+
+ModelData without_rows(std::size_t dimensions, crn::PerSide<crn::Number> limit, Units units) {
+  ModelData data{{static_cast<std::uint32_t>(dimensions), limit.users, limit.items},
+                 {static_cast<float>(units.mean), static_cast<float>(units.deviation)}};
+  data.integers.resize(leading_integers + row_count(data));
+  data.floats.resize(leading_floats + (row_count(data) * row_width(dimensions)));
+  return data;
+}
+
+void give_row(ModelData& data, Side side, crn::Number number) {
+  data.integers[leading_integers + first_row(data, side) + number] = 1;
 }
 
 }  // namespace
 
 ModelData blank_model(const crn::Net& net, const RatingMatrix& matrix, std::size_t dimensions) {
-  const Units units = measure(matrix.users);
-  ModelData data{
-      {static_cast<std::uint32_t>(dimensions), net.limit(Side::users), net.limit(Side::items)},
-      {static_cast<float>(units.mean), static_cast<float>(units.deviation)}};
-  data.integers.resize(leading_wholes + row_count(data));
-  data.floats.resize(leading_reals + (row_count(data) * row_width(dimensions)));
+  ModelData data = without_rows(dimensions, net.totals().limit, measure(matrix.users));
   for (const Side side : crn::both_sides) {
-    for (const crn::Number number : matrix[side].numbers) {
-      data.integers[leading_wholes + first_row(data, side) + number] = 1;
-    }
+    for (const crn::Number number : matrix[side].numbers) give_row(data, side, number);
   }
   return data;
+}
+
+ModelData renumbered(const ModelData& data, const crn::PerSide<NumberMap>& maps) {
+  ModelData next =
+      without_rows(dimensions_of(data), {maps.users.limit, maps.items.limit}, units_of(data));
+  for (const Side side : crn::both_sides) {
+    const Vectors from = vectors_of(data, side);
+    const Rows<float> to = rows_to_fill(next, side);
+    for (crn::Number old = 0; old < from.present.size(); ++old) {
+      const crn::Number number = maps[side].numbers[old];
+      if (number == NumberMap::gone || !from.has(old)) continue;
+      give_row(next, side, number);
+      std::copy_n(from[old], from.width(), to[number]);
+    }
+  }
+  return next;
 }
 
 void check_shape(const ModelData& data, std::size_t most_dimensions) {

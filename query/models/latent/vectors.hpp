@@ -43,6 +43,8 @@ struct Units {
 
 /// A model of the matrix with every row zero.
 ModelData blank_model(const crn::Net& net, const RatingMatrix& matrix, std::size_t dimensions);
+/// The same rows under other numbers.
+ModelData renumbered(const ModelData& data, const crn::PerSide<NumberMap>& maps);
 /// Throws ErrorKind::damaged unless the functions below can read it.
 void check_shape(const ModelData& data, std::size_t most_dimensions);
 

@@ -1,6 +1,7 @@
 // Stores of format 1 that every build must read whole. They are never made again.
 
 #include "storage/format/model_records.hpp"
+#include "storage/migration/models.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/stores.hpp"
 #include "tests/support/text_files.hpp"
@@ -52,12 +53,16 @@ std::string links_text(const Links& links) {
 std::string model_text(const Snapshot& snapshot, std::string_view key) {
   const std::string_view name = key.substr(0, key.find('/'));
   if (key.size() == name.size() + 1) {
-    const ModelHeader header = read_model_header(snapshot, name).value();
+    std::string bytes;
+    snapshot.get(Family::models, key, bytes);
+    const auto header = storage::decode_format1_model(bytes);
     return fmt::format(" {} {} {} {}", header.stamp, header.writes, header.scale, header.options);
   }
   std::vector<std::uint32_t> integers;
   std::vector<float> floats;
-  read_model_part(snapshot, name, keys::number_in(key, name.size() + 1), integers, floats);
+  read_model_part(snapshot, name,
+                  static_cast<storage::ModelPart>(keys::number_in(key, name.size() + 1)), integers,
+                  floats);
   return fmt::format(" {} {}", integers, floats);
 }
 
@@ -104,7 +109,8 @@ std::string records_text(const fs::path& folder) {
   return text;
 }
 
-void check_fixture(const std::string& name, const std::function<void(const Store&)>& check) {
+void check_fixture(const std::string& name,
+                   const std::function<void(const Store&, bool compacted)>& check) {
   const TempFolder copy;
   fs::copy(fixtures() / name, copy.path());
   CHECK(records_text(copy.path()) == read_text(fixtures() / (name + ".txt")));
@@ -112,11 +118,11 @@ void check_fixture(const std::string& name, const std::function<void(const Store
   for (const OpenMode mode : {OpenMode::read_only, OpenMode::must_exist, OpenMode::read_only}) {
     const Store store = Store::open(copy.path(), {.mode = mode});
     CHECK(store.verify().sound());
-    check(store);
+    check(store, false);
   }
   Store store = Store::open(copy.path());
   store.compact();
-  check(store);
+  check(store, true);
   store.rate("ann", "something new", 2);
   CHECK(store.ratings_of("something new").size() == 1);
   CHECK(store.verify().sound());
@@ -175,8 +181,7 @@ void check_settings(const Store& store) {
 }
 
 // A stored model answers, and so reports a lag, only if its options are read as those asked for.
-void check_models(const Store& store) {
-  constexpr std::uint64_t writes_since = 8208;
+void check_models(const Store& store, std::uint64_t writes_since) {
   const Rule groups{.method = Method::item,
                     .similarity = Similarity::cosine,
                     .k = 2,
@@ -195,10 +200,11 @@ void check_models(const Store& store) {
 }
 
 TEST_CASE("a store of format 1 that was never closed is read whole") {
-  check_fixture("crashed", [](const Store& store) {
+  check_fixture("crashed", [](const Store& store, bool compacted) {
     check_ratings(store);
     check_settings(store);
-    check_models(store);
+    // Compacting renews the models, since ratings were removed after they were computed.
+    check_models(store, compacted ? 0 : 8208);
     CHECK(store.position("events") == Position{11, "00c0ffee00c0ffee+7"});
     CHECK(store.position("feed") == Position{42, "RATINGS@1700000000000000000"});
     CHECK(store.catalog() ==
@@ -210,7 +216,7 @@ TEST_CASE("a store of format 1 that was never closed is read whole") {
 }
 
 TEST_CASE("a closed store of counts of format 1 is read whole") {
-  check_fixture("closed", [](const Store& store) {
+  check_fixture("closed", [](const Store& store, bool /*compacted*/) {
     CHECK(store.scale().to_string() == "counts");
     CHECK(all_ratings(store) == std::vector<Rating>{{"ann", "tea", 3, 200},
                                                     {"bob", "jam", 4, 300},

@@ -29,9 +29,9 @@ TEST_CASE("totals that overflow in a merge are damage") {
   check_overflows(Family::summaries, storage::Summaries{{1, {1, 1, INT64_MIN}}});
 }
 
-TEST_CASE("a stored model's option that its type cannot hold is damage") {
-  const auto ask_forged = [](std::size_t position, double option) {
-    const Rule rule{.method = Method::svd};
+TEST_CASE("a stored model's option that is none of its choices is damage") {
+  const auto ask_forged = [](const std::string& word, const std::string& forgery) {
+    const Rule rule{.method = Method::svd, .reduce = Reduce::users};
     const TempFolder folder;
     {
       Store store = Store::open(folder.path(), {.scale = Scale::interval(1, 5)});
@@ -41,32 +41,22 @@ TEST_CASE("a stored model's option that its type cannot hold is damage") {
     {
       const auto database = std::make_shared<storage::Database>(
           folder.path(), storage::Database::Access::write, nullptr);
-      const storage::Snapshot snapshot(database);
-      storage::ModelHeader header = read_model_header(snapshot, "svd").value();
-      header.options.at(position) = option;
-      std::vector<std::uint32_t> integers;
-      std::vector<float> floats;
-      read_model_part(snapshot, "svd", 0, integers, floats);
+      const std::string key = storage::model_key("svd.item-peers");
+      std::string header;
+      REQUIRE(storage::Snapshot(database).get(Family::models, key, header));
       storage::RecordBatch batch(*database);
-      encode_model(batch, snapshot, "svd", header,
-                   std::array{storage::ModelArrays{integers, floats}});
+      batch.add(Family::models, storage::Operation::put, key,
+                header.replace(header.find(word), word.size(), forgery));
       batch.commit(false);
     }
     return Store::open(folder.path()).predict("ann", "a", rule);
   };
-  enum Position : std::uint8_t { side = 0, k = 1, similarity = 3, idf = 4, method = 9, fill = 12 };
-  CHECK(ask_forged(k, 7).lag == 0U);
-  for (const auto& forgery : std::initializer_list<std::pair<Position, double>>{{side, 2},
-                                                                                {k, -1},
-                                                                                {k, std::nan("")},
-                                                                                {similarity, 9},
-                                                                                {idf, 2},
-                                                                                {method, 6},
-                                                                                {fill, 2}}) {
+  CHECK(ask_forged("svd", "svd").lag == 0U);
+  for (const std::string word : {"svd", "column", "filled", "cosine"}) {
     check_error(ErrorKind::damaged, "out of range",
-                [&] { ask_forged(forgery.first, forgery.second); });
+                [&] { ask_forged(word, std::string(word.size(), 'x')); });
   }
-  check_error(ErrorKind::damaged, "cannot be read", [&] { ask_forged(method, 0); });
+  check_error(ErrorKind::damaged, "another", [&] { ask_forged("svd", "pca"); });
 }
 
 }  // namespace
