@@ -30,11 +30,11 @@ using OwnerOf = typename Member<decltype(field)>::Owner;
 
 /// The value of a field that is set, whether or not the field is an optional.
 template <class Value>
-const Value& value_of(const Value& field) {
+Value value_of(const Value& field) {
   return field;
 }
 template <class Value>
-const Value& value_of(const std::optional<Value>& field) {
+Value value_of(const std::optional<Value>& field) {
   return field.value();  // NOLINT(*-unchecked-optional-access)
 }
 template <auto field>

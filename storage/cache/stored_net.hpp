@@ -11,8 +11,9 @@ class StoredNet final : public crn::Net {
  public:
   explicit StoredNet(NodeCache& cache, const crn::Workers* workers = nullptr)
       : cache_(&cache), state_(cache.current()), workers_(workers) {}
-  StoredNet(NodeCache& cache, std::shared_ptr<const State> state)
-      : cache_(&cache), state_(std::move(state)) {}
+  StoredNet(NodeCache& cache, std::shared_ptr<const State> state,
+            const crn::Workers* workers = nullptr)
+      : cache_(&cache), state_(std::move(state)), workers_(workers) {}
   StoredNet(const StoredNet&) = delete;
   StoredNet& operator=(const StoredNet&) = delete;
   StoredNet(StoredNet&&) = delete;
