@@ -61,7 +61,11 @@ void Engine::refresh() {
   if (writer_) return;
   const std::lock_guard lock(refreshing_);
   auto state = open_to_read(place_);
-  if (state->ledger == reader_cache_->current()->ledger) return;
+  const auto before = reader_cache_->current();
+  if (state->ledger == before->ledger &&
+      state->snapshot.database().identity() == before->snapshot.database().identity()) {
+    return;
+  }
   NodeCache::Update update(*reader_cache_, std::move(state));
   update.drop_everything();
   update.publish();

@@ -1,5 +1,7 @@
 #include "storage/cache/node_cache.hpp"
 
+#include "storage/rocks/memory_reserve.hpp"
+
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -50,7 +52,7 @@ NodeCache::NodeCache(std::shared_ptr<const State> state, std::size_t budget)
 }
 
 NodeCache::~NodeCache() {
-  for (Slot* slot : filled_) retire(slot->node);
+  for (Slot* slot : filled_) delete slot->node.load();  // NOLINT(*-owning-memory)
 }
 
 std::shared_ptr<const State> NodeCache::current() const {
@@ -96,8 +98,9 @@ void NodeCache::collect() {
 }
 
 void NodeCache::retire(Node* node) {
-  bytes_ -= node->bytes;
+  const ReserveScope reserve;
   current_->retired.emplace_back(node);
+  bytes_ -= node->bytes;
 }
 
 void NodeCache::empty(Slot& slot) {
@@ -129,6 +132,7 @@ void NodeCache::evict() {
 // Unlocks, so that nobody waits while old epochs are freed.
 void NodeCache::start_epoch(std::shared_ptr<const State> state,
                             std::unique_lock<std::mutex>& lock) {
+  const ReserveScope reserve;
   epochs_.push_back(std::make_unique<Epoch>());
   epochs_.back()->state = std::move(state);
   {
@@ -141,6 +145,13 @@ void NodeCache::start_epoch(std::shared_ptr<const State> state,
     epochs_.pop_front();
   }
   lock.unlock();
+}
+
+NodeCache::Update::~Update() {
+  if (!next_) return;
+  const ReserveScope reserve;
+  drop_everything();
+  publish();
 }
 
 void NodeCache::Update::replace(Slot& slot, std::unique_ptr<Node> node) {

@@ -107,6 +107,12 @@ class NodeCache {
    public:
     Update(NodeCache& cache, std::shared_ptr<const State> next)
         : cache_(&cache), lock_(cache.mutex_), next_(std::move(next)) {}
+    Update(const Update&) = delete;
+    Update& operator=(const Update&) = delete;
+    Update(Update&&) = delete;
+    Update& operator=(Update&&) = delete;
+    /// If an exception cut the patching short, publishes the next state with no cached nodes.
+    ~Update();
 
     /// Replaces a cached value with change(value).
     template <class T, class Change>

@@ -158,6 +158,8 @@ void Database::open() {
     status = rocksdb::Status::Corruption(status.ToString());
   }
   check(status, "open the store");
+  // A database opened to read does not know its own, and a store opens without the file.
+  rocksdb::ReadFileToString(options.env, folder_ / "IDENTITY", &identity_).PermitUncheckedError();
   files_->acknowledge().PermitUncheckedError();  // The writer asks require_writable().
 }
 
@@ -264,12 +266,6 @@ std::vector<std::uint64_t> Database::table_numbers() const {
   std::ranges::transform(tables, numbers.begin(), &rocksdb::LiveFileMetaData::file_number);
   std::ranges::sort(numbers);
   return numbers;
-}
-
-std::string Database::identity() const {
-  std::string identity;
-  check(db_->GetDbIdentity(identity), "read the store");
-  return identity;
 }
 
 void Database::flush() {

@@ -59,7 +59,7 @@ class Database : public std::enable_shared_from_this<Database> {
   /// The numbers of the tables that it reads from, in order.
   [[nodiscard]] std::vector<std::uint64_t> table_numbers() const;
   /// Tells this store from another that was made at the same path.
-  [[nodiscard]] std::string identity() const;
+  [[nodiscard]] const std::string& identity() const { return identity_; }
 
   /// Adds table files to every family in one atomic, synced step.
   /// With `first_ratings`, older snapshots can see the new cases and arcs, though they have no
@@ -106,6 +106,7 @@ class Database : public std::enable_shared_from_this<Database> {
 
   std::filesystem::path folder_;
   Access access_;
+  std::string identity_;
   std::uint64_t commits_ = 0;
   std::shared_ptr<std::atomic<bool>> background_failed_ = std::make_shared<std::atomic<bool>>();
   std::atomic<bool> interrupted_ = false;  // An exception passed through RocksDB.

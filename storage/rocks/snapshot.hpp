@@ -27,6 +27,8 @@ class Snapshot {
   Snapshot& operator=(Snapshot&&) = delete;
   ~Snapshot();
 
+  [[nodiscard]] const Database& database() const { return *database_; }
+
   bool get(Family family, std::string_view key, std::string& value) const;
   /// Decodes into `record`, which is left alone if the key is absent.
   template <class Record>

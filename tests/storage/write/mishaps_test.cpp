@@ -7,6 +7,7 @@
 #include "tests/support/stores.hpp"
 
 #include <doctest/doctest.h>
+#include <sys/fsuid.h>
 #include <sys/resource.h>
 
 #include <future>
@@ -113,6 +114,33 @@ TEST_CASE_FIXTURE(OpenStore, "writes recover from running out of descriptors") {
   store->rate("bob", "tea", 1);
   CHECK_FALSE(store->write_fault());
   CHECK(verified_ratings(folder).size() == 2);
+}
+
+TEST_CASE_FIXTURE(OpenStore,
+                  "a table that may not be read is not called damaged, or repaired away") {
+  store.reset();
+  fs::permissions(temp.path(), fs::perms::all);
+  fs::permissions(folder, fs::perms::all);
+  for (const auto& [name, bytes] : read_image(folder)) {
+    fs::permissions(folder / name, name.extension() == ".sst" ? fs::perms::none : fs::perms::all);
+  }
+  // Permissions do not bind root, so this thread takes another user's for a while.
+  constexpr uid_t nobody = 65'534;
+  const auto user = static_cast<uid_t>(::setfsuid(nobody));
+  check_error(ErrorKind::io, "Permission denied", [&] { verify(folder); });
+  check_error(ErrorKind::io, "", [&] { repair(folder); });
+  ::setfsuid(user);
+  CHECK_FALSE(fs::exists(folder / "damaged-1"));
+}
+
+TEST_CASE("a reader notices another store at its path, though their totals are the same") {
+  const TempFolder temp;
+  make_store(temp / "s", std::vector<Rating>{{"ann", "tea"}});
+  Store reader = Store::open(temp / "s", {.mode = OpenMode::read_only});
+  fs::remove_all(temp / "s");
+  make_store(temp / "s", std::vector<Rating>{{"bob", "tea"}});
+  reader.refresh();
+  CHECK(reader.has_user("bob"));
 }
 
 TEST_CASE_FIXTURE(OpenStore, "a handler may hold the last reference to its store") {

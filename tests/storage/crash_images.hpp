@@ -1,0 +1,34 @@
+#pragma once
+
+#include "tests/storage/faulty_disk.hpp"
+#include "tests/storage/trials.hpp"
+
+#include <set>
+
+namespace cairn::test {
+
+/// Runs `work` on the folder, and returns each distinct state that a kill or a power cut would
+/// leave there before one of its file operations. Without CAIRN_ROUNDS it returns only `usually` of
+/// them, evenly spread.
+inline std::vector<DiskImage> crash_images(const std::filesystem::path& folder, std::size_t usually,
+                                           const std::function<void(rocksdb::Env*)>& work) {
+  std::set<DiskImage> seen;
+  std::vector<DiskImage> images;
+  RandomRatings random = trial_ratings();
+  FaultyDisk disk(folder);
+  disk.before_each_step([&] {
+    for (const DiskImage& image :
+         {read_image(folder), disk.after_power_cut(random.below(SIZE_MAX))}) {
+      if (seen.insert(image).second) images.push_back(image);
+    }
+  });
+  work(disk.env());
+  if (rounds(0) > 0 || images.size() <= usually) return images;
+  std::vector<DiskImage> few;
+  few.reserve(usually);
+  for (std::size_t i = 1; i <= usually; ++i)
+    few.push_back(images[(i * images.size() / usually) - 1]);
+  return few;
+}
+
+}  // namespace cairn::test
