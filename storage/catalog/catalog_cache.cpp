@@ -5,7 +5,6 @@
 #include "storage/write/delta.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <type_traits>
 
 namespace cairn::storage {
@@ -27,14 +26,6 @@ std::vector<Number> hashes_of(const Changes& changes) {
   std::ranges::sort(hashes);
   hashes.erase(std::ranges::unique(hashes).begin(), hashes.end());
   return hashes;
-}
-
-std::unique_lock<std::timed_mutex> lock_unless_cancelled(std::timed_mutex& mutex) {
-  // ThreadSanitizer does not see a wait on the steady clock.
-  using Clock = std::chrono::system_clock;
-  std::unique_lock lock(mutex, std::defer_lock);
-  while (!lock.try_lock_until(Clock::now() + std::chrono::milliseconds(10))) crn::check_cancelled();
-  return lock;
 }
 
 // Most changes leave a set as it was, and then it is not copied.
@@ -173,7 +164,7 @@ std::shared_ptr<const Value> CatalogCache::get(const State& state, const std::st
     if (making) break;
     // Whoever holds this may be making the very value that is needed, so look again afterwards.
     lock.unlock();
-    making = lock_unless_cancelled(entry->making);
+    making = crn::lock_unless_cancelled(entry->making);
     lock.lock();
   }
   const auto old = changes ? std::static_pointer_cast<const Value>(entry->value) : nullptr;

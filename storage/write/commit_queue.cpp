@@ -92,6 +92,12 @@ class CommitQueue::Shared {
         lock.unlock();
         commit_group();
         lock.lock();
+      } else if (committing_ == 0 && writer_->is_reusing_numbers()) {
+        ++committing_;
+        lock.unlock();
+        writer_->reuse_free_numbers(1);
+        lock.lock();
+        finish_commit();
       } else if (sync_at_) {
         work_.wait_until(lock, Clock::time_point(*sync_at_));
       } else {
@@ -109,7 +115,8 @@ class CommitQueue::Shared {
  private:
   void finish_commit() {
     --committing_;
-    if (!sync_at_ || !jobs_.empty()) work_.notify_one();
+    if (!sync_at_ || !jobs_.empty() || (!stopping_ && writer_->is_reusing_numbers()))
+      work_.notify_one();
     if (!sync_at_) sync_at_ = Clock::now() + sync_delay;
   }
 

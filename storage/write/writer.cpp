@@ -72,6 +72,8 @@ Writer::Writer(const Place& place, const OpenOptions& options, const crn::Worker
   }
   cache_ =
       std::make_unique<NodeCache>(database_ ? read_state(database_) : open(), options.cache_bytes);
+  // Format 1 never reused a number, and the next process to open the store may only read it.
+  reuse_free_numbers(cache_->current()->ledger.numbering == Ledger().numbering ? UINT64_MAX : 1);
 }
 
 // A reader may keep the database after this, so its writing has to end while the lock is held.
@@ -165,6 +167,27 @@ void Writer::change(bool synced, const std::function<void()>& make) {
   unsynced_ = true;
 }
 
+void Writer::reuse_free_numbers(std::uint64_t most_commits) noexcept {
+  for (const Side side : crn::both_sides) {
+    if (has_many_free_numbers(cache_->current()->ledger.totals, side)) reusing_[side] = true;
+    try {
+      for (std::uint64_t commits = 0; reusing_[side] && commits < most_commits; ++commits) {
+        change(syncs_, [&] {
+          const NumberMoves plan = plan_moves(StoredNet(*cache_), side);
+          const crn::Totals totals = cache_->current()->ledger.totals;
+          reusing_[side] = plan.limit > totals.known[side];
+          if (plan.limit == totals.limit[side]) return;
+          Transaction transaction(database_, *cache_, *memory_);
+          transaction.renumber(plan);
+          transaction.commit(syncs_);
+        });
+      }
+    } catch (const std::exception&) {
+      reusing_[side] = false;
+    }
+  }
+}
+
 void Writer::commit_together(std::span<Job> jobs) {
   change(syncs_, [&] {
     memory_->trim(cache_->budget() / 4);
@@ -184,7 +207,11 @@ std::exception_ptr Writer::commit(std::span<Job> jobs) noexcept {
   bool refused = false;
   std::exception_ptr fault;
   try {
+    const std::uint64_t before = cache_->current()->ledger.writes;
     commit_together(jobs);
+    // In proportion to the write, so that a process which ends after it leaves little undone.
+    reuse_free_numbers(1 +
+                       ((cache_->current()->ledger.writes - before) / ratings_moved_per_commit));
     return nullptr;
   } catch (const Error& error) {
     refused = error.kind() == ErrorKind::invalid_input;
@@ -300,6 +327,7 @@ void Writer::wait_for_older_states() {
 void Writer::compact() {
   const std::lock_guard one_at_a_time(compacting_);
   drop_expired_keys();
+  reuse_free_numbers(UINT64_MAX);
   // RocksDB keeps whatever a snapshot can still see.
   wait_for_older_states();
   const std::lock_guard no_repair(upkeep_);

@@ -45,8 +45,11 @@ class Writer {
   LoadSummary load(StagedRatings& staged);
   /// Commits records that no node is made from.
   void write_records(const std::function<void(RecordSink&)>& encode);
-  /// While this is held, no repair can give ids other numbers.
-  [[nodiscard]] std::unique_lock<std::mutex> hold_numbers() { return std::unique_lock(upkeep_); }
+  /// Moves ids into free numbers if there are many (see free_numbers.hpp), in at most so many
+  /// commits on each side. A fault only leaves the work for after the next write.
+  void reuse_free_numbers(std::uint64_t most_commits) noexcept;
+  /// Whether that has begun and is not finished.
+  [[nodiscard]] bool is_reusing_numbers() const { return reusing_.users || reusing_.items; }
   void rescale(const Scale& scale);
   void compact();
   RepairReport repair();
@@ -78,6 +81,7 @@ class Writer {
   std::unique_ptr<Repair> installing_;  // A repair whose files are not all in place yet.
   bool must_reopen_ = false;
   bool unsynced_ = false;
+  crn::PerSide<std::atomic<bool>> reusing_;
   std::atomic<bool> failing_ = false;  // Whether the last attempt to recover failed.
 };
 

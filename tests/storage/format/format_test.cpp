@@ -37,7 +37,7 @@ std::string meta_text(std::string_view key, std::string_view bytes) {
     return fmt::format(" {} {}", header.format, header.scale);
   }
   if (key == "ledger") {
-    const auto [commits, writes, totals] = decoded<Ledger>(bytes);
+    const auto [commits, writes, totals, removals, numbering] = decoded<Ledger>(bytes);
     return fmt::format(" {} {} {} {} {} {} {} {}", commits, writes, totals.limit.users,
                        totals.limit.items, totals.known.users, totals.known.items, totals.ratings,
                        totals.level_sum);
