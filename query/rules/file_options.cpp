@@ -50,7 +50,7 @@ Texts weights_to(const Description& /*option*/, const Weights& weights) {
 }  // namespace
 
 Table<FileFormat> file_options() {
-  // The command offers the options that have an `applies_to` only on import and ingest.
+  // The command reads `applies_to` to know where to offer an option.
   static const std::string event_logs = "event logs";
   static const std::vector<Option<FileFormat>> table = {
       row<&FileFormat::columns, columns_from, columns_to>(
@@ -69,6 +69,20 @@ Table<FileFormat> file_options() {
       row<&FileFormat::matrix>(
           {.name = "matrix",
            .help = "The file is a grid: a header of items, then a row for each user"}),
+      row<&FileFormat::item_lists>(
+          {.name = "item-lists", .help = "Each line holds a user and then any number of items"}),
+      row<&FileFormat::baskets>(
+          {.name = "baskets",
+           .help = "Each line holds the items of one basket, which becomes a user"}),
+      row<&FileFormat::user>({.name = "user",
+                              .help = "Whose rows they are, in a file that has no user column",
+                              .value_name = "ID"}),
+      row<&FileFormat::keep_ids>(
+          {.name = "keep-ids",
+           .help = "Take ids such as NA, 7.0 and 9.78E+12 as they are spelled"}),
+      row<&FileFormat::skip_missing_ids>(
+          {.name = "skip-missing-ids",
+           .help = "Skip rows whose user or item is empty, or a word such as NA"}),
       row<&FileFormat::missing>(
           {.name = "missing", .help = "Values that stand for no rating, such as 99 or NA"}),
       row<&FileFormat::date_order>({.name = "dates",
@@ -89,6 +103,17 @@ Table<FileFormat> file_options() {
            .help = "What each kind of event adds, as in view=1,buy=5; 0 skips it. Implies add",
            .type = Type::pairs,
            .applies_to = event_logs}),
+      row<&FileFormat::count_again>(
+          {.name = "count-again",
+           .help = "Add every row, even those that the store has counted before",
+           .applies_to = event_logs}),
+      row<&FileFormat::tag_separator>(
+          {.name = "tag-separator",
+           .help = "What lies between the tags in one cell, such as | or a comma",
+           .applies_to = "catalogues"}),
+      row<&FileFormat::dry_run>({.name = "dry-run",
+                                 .help = "Say how the input is understood, and write nothing",
+                                 .applies_to = "loading"}),
   };
   return table;
 }

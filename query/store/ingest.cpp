@@ -2,16 +2,18 @@
 
 #include <cairn/files.hpp>
 
-#include "storage/files/bookmark.hpp"
-#include "storage/files/input_watch.hpp"
-#include "storage/files/row_stream.hpp"
+#include "query/store/inputs/input_watch.hpp"
+#include "query/store/inputs/resumption.hpp"
+#include "storage/files/row_reader.hpp"
 #include "storage/write/checks.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <exception>
 #include <future>
 #include <memory>
+#include <unordered_map>
 #include <utility>
 
 namespace cairn {
@@ -20,48 +22,100 @@ namespace {
 /// Leaves the reader, which would blame an Error on the row it is at.
 struct Halt : std::exception {};
 
+/// Orders the rows of a pair within one second, which the store cannot. It remembers recent rows.
+class SecondOrder {
+ public:
+  /// False if the pair has had a row with a later time in the same second.
+  bool is_latest(const Row& row) {
+    constexpr std::size_t most_rows = 100'000;
+    if (!row.time || (row.nanoseconds == 0 && latest_.empty())) return true;
+    if (latest_.size() == most_rows) latest_.clear();
+    const std::string key =
+        fmt::format("{} {} {}{}", *row.time, row.user.size(), row.user, row.item);
+    std::uint32_t& latest = latest_[query::stable_hash(key)];
+    latest = std::max(latest, row.nanoseconds);
+    return row.nanoseconds == latest;
+  }
+
+ private:
+  std::unordered_map<std::uint64_t, std::uint32_t> latest_;
+};
+
 /// Fills one batch while the one before commits. No more than one is ever queued, so that none can
 /// commit after one that failed.
 class Ingestion {
  public:
-  Ingestion(Store& store, const IngestOptions& options)
-      : store_(store), options_(options), scale_(store.scale()), watch_(options.stop) {
-    if (options.format.adds()) storage::check_summable(scale_);
-    if (!options.source.empty()) start_ = store.position(options.source).value_or(Position());
-    sent_ = start_.offset;
+  Ingestion(Store& store, const std::filesystem::path& file, const IngestOptions& options)
+      : store_(store),
+        file_(file),
+        options_(options),
+        format_(options.format),
+        scale_(store.scale()),
+        watch_(options.stop),
+        resumption_(
+            {.position = [this](std::string_view source) { return store_.position(source); },
+             .apply = [this](const Row& row) { add(row); },
+             .stored = [this](auto user, auto item) { return stored(user, item); },
+             .remove = [this](const Rating& rating) { batch_.unrate(rating.user, rating.item); }},
+            file, options.source, format_, scale_) {
+    if (format_.adds()) storage::check_summable(scale_);
   }
 
-  IngestSummary run(const std::filesystem::path& file) {
-    const auto unfinished = options_.format.adds() && !options_.source.empty()
-                                ? files::Unfinished::hold_back
-                                : files::Unfinished::read;
+  IngestSummary run() {
     std::exception_ptr bad_input;
     try {
-      summary_.file = files::stream_ratings(
-          file, scale_, options_.format, unfinished, [this](int descriptor) { await(descriptor); },
-          [this](const Row& row, const files::RowText& text) { take(row, text); });
-      if (read_.rows() < start_.offset) refuse(fmt::format("has only {}", read_.rows()));
+      read();
     } catch (const Halt&) {
       summary_.stopped = true;
     } catch (const Error&) {
       bad_input = std::current_exception();
     }
     if (!fault_) {
-      send();
-      settle();
+      resumption_.release();
+      commit();
     }
     if (fault_) std::rethrow_exception(fault_);
     if (bad_input) std::rethrow_exception(bad_input);
+    summary_.completed_row = resumption_.completed_row();
+    summary_.file.counted_before = format_.adds() ? summary_.resumed : 0;
     return summary_;
   }
 
  private:
+  void read() {
+    std::error_code unreadable;
+    const bool is_file =
+        std::filesystem::is_regular_file(file_ == "-" ? "/dev/stdin" : file_, unreadable);
+    // A named log is read again and again, so its last line can simply wait for the next run.
+    const bool line_can_wait = format_.adds() && !options_.source.empty();
+    const files::Input input{.file = file_,
+                             .format = format_,
+                             .scale = &scale_,
+                             .live = true,
+                             .holds_back = line_can_wait || !is_file,
+                             .await = [this](int descriptor) { await(descriptor); }};
+    if (format_.skip_bad && is_file && file_ != "-") {
+      // A file whose rows are mostly bad is refused, and that must be known before any is stored.
+      files::RowReader(input).visit_all(
+          [&](const Row& row) { query::check_row(row, format_, scale_); });
+    }
+    files::RowReader reader(input);
+    summary_.file = reader.visit_all([&](const Row& row) { take(row, reader.text()); });
+    resumption_.finish();
+    if (summary_.file.held_back && !line_can_wait) {
+      throw files::invalid(fmt::format(
+          "{} ended in the middle of a line, which was not stored; every row before it was. "
+          "If that line is complete, send it with a line end",
+          summary_.file.name));
+    }
+  }
+
   void await(int descriptor) {
     // Rows that arrive during the commit in flight can still join the batch in hand.
-    if (!watch_.ready(descriptor)) settle();
+    if (!watch_.ready(descriptor)) await_commit();
     if (!watch_.ready(descriptor)) {
-      send();
-      settle();
+      resumption_.pause();
+      commit();
       if (!fault_) watch_.wait(descriptor);
     }
     halt_if_due();
@@ -69,75 +123,65 @@ class Ingestion {
 
   void take(const Row& row, const files::RowText& text) {
     halt_if_due();
-    if (read_.rows() < start_.offset) {
-      // A row that was left out then must not count now.
-      if (options_.format.skip_bad) check(row);
-      pass_over(row, text);
-      return;
-    }
-    add(row);
-    read_.add(text);
-    if (read_.rows() - sent_ >= options_.batch_rows) send();
+    resumption_.take(row, text);
+    if (resumption_.is_catching_up()) return;
+    note_resumed();
+    if (resumption_.rows() - sent_ >= options_.batch_rows) send();
   }
 
-  /// For a row that an earlier run committed.
-  void pass_over(const Row& row, const files::RowText& text) {
-    read_.add(text);
-    if (read_.rows() < start_.offset) return;
-    const auto match = read_.compare(start_);
-    if (match == files::Bookmark::Match::different) {
-      refuse("does not begin with them");
-      return;
-    }
-    summary_.resumed = start_.offset;
-    summary_.completed_row = match == files::Bookmark::Match::completed && !options_.format.adds();
-    if (summary_.completed_row) {
-      add(row);
-    } else {
-      report(start_.offset);
-    }
+  void note_resumed() {
+    if (summary_.resumed == resumption_.resumed()) return;
+    sent_ = summary_.resumed = resumption_.resumed();
+    if (!resumption_.completed_row()) report(sent_);
   }
 
-  /// Checks here what the store would refuse, to keep the rows before it and to name its line.
-  void check(const Row& row) const {
-    if (files::adds_nothing(row, options_.format)) return;
-    storage::check_id(storage::Side::users, row.user);
-    storage::check_id(storage::Side::items, row.item);
-    storage::checked_level(scale_, row.value);
-    storage::checked_time(row.time);
+  std::optional<Rating> stored(std::string_view user, std::string_view item) {
+    commit();
+    const std::vector<Rating> ratings = store_.ratings_by(user);
+    const auto found = std::ranges::find(ratings, item, &Rating::item);
+    return found == ratings.end() ? std::nullopt : std::optional(*found);
   }
 
   void add(const Row& row) {
-    check(row);
-    if (files::adds_nothing(row, options_.format)) return;
-    if (options_.format.adds()) {
-      batch_.add_row({std::string(row.user), std::string(row.item), row.value, row.time});
-      return;
+    query::check_row(row, format_, scale_);
+    if (files::adds_nothing(row, format_)) return;
+    Rating rating{std::string(row.user), std::string(row.item), row.value, row.time};
+    if (format_.adds()) {
+      batch_.add_row(std::move(rating));
+    } else if (order_.is_latest(row)) {
+      batch_.put(std::move(rating));
     }
-    batch_.put({.user = std::string(row.user),
-                .item = std::string(row.item),
-                .value = row.value,
-                .time = row.time});
+  }
+
+  /// Sends the batch in hand, and waits until it is on disk.
+  void commit() {
+    send();
+    await_commit();
   }
 
   void send() {
-    settle();
+    await_commit();
+    if (resumption_.is_catching_up()) return;
+    note_resumed();
     // Rows that add nothing still move the position.
-    if (fault_ || (batch_.changes().empty() && read_.rows() <= sent_)) return;
-    if (!options_.source.empty()) batch_.set_position(options_.source, read_.position());
+    if (fault_ || (batch_.changes().empty() && resumption_.rows() <= sent_)) return;
+    Batch batch = std::exchange(batch_, {});
+    for (const auto& [source, position] : resumption_.positions())
+      batch.set_position(source, position);
+    sent_ = resumption_.rows();
+    if (format_.dry_run) return;
     const auto outcome = std::make_shared<std::promise<std::exception_ptr>>();
     try {
-      store_.submit(std::exchange(batch_, {}), [outcome](std::exception_ptr fault, std::size_t) {
+      store_.submit(std::move(batch), [outcome](std::exception_ptr fault, std::size_t) {
         outcome->set_value(std::move(fault));
       });
       in_flight_ = outcome->get_future();
-      sent_ = read_.rows();
     } catch (const Error&) {
       fault_ = std::current_exception();
     }
   }
 
-  void settle() {
+  void await_commit() {
     if (!in_flight_.valid()) return;
     fault_ = in_flight_.get();
     if (!fault_) report(sent_);
@@ -152,25 +196,18 @@ class Ingestion {
     }
   }
 
-  void refuse(std::string_view difference) {
-    fault_ = std::make_exception_ptr(
-        Error(ErrorKind::invalid_input,
-              fmt::format("this is a different input: the source \"{}\" has had {} rows, and this "
-                          "one {}. Nothing changed; to read it from the start, give it a new "
-                          "--source name",
-                          options_.source, start_.offset, difference)));
-  }
-
   void halt_if_due() const {
     if (fault_ || options_.stop.stop_requested()) throw Halt();
   }
 
   Store& store_;
+  const std::filesystem::path& file_;
   const IngestOptions& options_;
+  const FileFormat& format_;
   Scale scale_;
-  files::InputWatch watch_;
-  Position start_;
-  files::Bookmark read_;
+  query::InputWatch watch_;
+  query::Resumption resumption_;
+  SecondOrder order_;
   Batch batch_;
   std::future<std::exception_ptr> in_flight_;
   std::uint64_t sent_ = 0;    ///< Rows up to the end of the batch in flight.
@@ -182,7 +219,7 @@ class Ingestion {
 
 IngestSummary ingest(Store& store, const std::filesystem::path& file,
                      const IngestOptions& options) {
-  return Ingestion(store, options).run(file);
+  return Ingestion(store, file, options).run();
 }
 
 }  // namespace cairn

@@ -1,12 +1,12 @@
-// Moves ratings between files and a Store.
+// Imports files into a Store, and exports its ratings.
 
 #include <cairn/files.hpp>
 
-#include "storage/files/columns.hpp"
+#include "query/store/inputs/resumption.hpp"
+#include "storage/bulk/staged_ratings.hpp"
 #include "storage/files/csv_writer.hpp"
+#include "storage/files/row_reader.hpp"
 #include "storage/write/checks.hpp"
-
-#include <fmt/format.h>
 
 #include <utility>
 
@@ -15,59 +15,97 @@ namespace {
 
 using Paths = std::span<const std::filesystem::path>;
 
-Bulk bulk_for(const std::optional<Scale>& scale, const FileFormat& format) {
-  if (!format.adds()) return Bulk(scale);
-  if (scale) storage::check_summable(*scale);
-  return Bulk::of_events();
-}
-
-std::vector<FileSummary> read_all(Paths files, Bulk& bulk, const std::optional<Scale>& scale,
-                                  const FileFormat& format) {
-  std::vector<FileSummary> summaries;
-  for (const auto& file : files) summaries.push_back(read_ratings(file, bulk, scale, format));
-  return summaries;
-}
-
-Scale infer_scale(const Bulk& bulk, std::span<const FileSummary> summaries) {
-  if (bulk.size() == 0) {
-    for (const FileSummary& file : summaries) {
-      if (file.bad > 0)
-        throw Error(ErrorKind::invalid_input,
-                    "every row is bad; the first is " + file.faults.front());
+/// Reads files into one Bulk, for a store that may not exist yet.
+class Import {
+ public:
+  Import(const Store* store, std::optional<Scale> scale, Paths paths, const FileFormat& format)
+      : store_(store),
+        format_(format),
+        scale_(!scale && format.adds() ? Scale::counts() : std::move(scale)),
+        bulk_(format.adds() ? Bulk::of_events() : Bulk(scale_)),
+        staged_(storage::StagedRatings::of(bulk_)) {
+    if (format.adds()) storage::check_summable(*scale_);
+    staged_.keeps_timed = true;
+    for (const auto& path : paths) files_.push_back(read(path));
+    if (scale_) return;
+    scale_ = bulk_.scale();
+    for (const FileSummary& file : files_) {
+      if (file.rows > 0) files::require_ratings(file, *scale_);
     }
-    throw Error(ErrorKind::invalid_input,
-                "the input holds no ratings to infer a scale from; name one with --scale");
   }
-  Scale scale = bulk.scale();
-  for (const FileSummary& file : summaries) files::require_ratings(file, scale);
-  return scale;
-}
+
+  [[nodiscard]] const Scale& scale() const { return *scale_; }
+
+  /// With no store, it only says what would be loaded.
+  ImportSummary load_into(Store* store) && {
+    ImportSummary summary{.files = std::move(files_),
+                          .load = {.rows = bulk_.size()},
+                          .scale = *scale_,
+                          .users = staged_.ids.users.size(),
+                          .items = staged_.ids.items.size()};
+    if (store != nullptr) summary.load = store->load(std::move(bulk_));
+    return summary;
+  }
+
+ private:
+  FileSummary read(const std::filesystem::path& path) {
+    const files::Input input{.file = path, .format = format_, .scale = scale_ ? &*scale_ : nullptr};
+    files::RowReader reader(input);
+    const auto stage = [&](const Row& row) {
+      if (files::adds_nothing(row, format_)) return;
+      staged_.add(row.user, row.item, row.value, row.time, row.nanoseconds);
+    };
+    if (!format_.adds()) {
+      FileSummary file = reader.visit_all(stage);
+      if (reader.has_amounts())
+        staged_.repeat_refusal = files::repeated_amounts(file.columns).at(file.name);
+      return file;
+    }
+    const auto position = [&](std::string_view source) -> std::optional<Position> {
+      const auto pending = staged_.positions.find(source);
+      if (pending != staged_.positions.end()) return pending->second;
+      return store_ != nullptr ? store_->position(source) : std::nullopt;
+    };
+    query::Resumption resumption({.position = position, .apply = stage}, path, "", format_,
+                                 *scale_);
+    FileSummary file =
+        reader.visit_all([&](const Row& row) { resumption.take(row, reader.text()); });
+    resumption.finish();
+    file.counted_before = resumption.resumed() - (resumption.completed_row() ? 1 : 0);
+    for (const auto& [source, reached] : resumption.positions())
+      staged_.positions[source] = reached;
+    return file;
+  }
+
+  const Store* store_;
+  const FileFormat& format_;
+  std::optional<Scale> scale_;
+  Bulk bulk_;
+  storage::StagedRatings& staged_;
+  std::vector<FileSummary> files_;
+};
 
 }  // namespace
 
 ImportSummary import_files(Store& store, Paths files, const FileFormat& format) {
-  const Scale scale = store.scale();
-  Bulk bulk = bulk_for(scale, format);
-  auto summaries = read_all(files, bulk, scale, format);
-  return {.files = std::move(summaries), .load = store.load(std::move(bulk)), .scale = scale};
+  return Import(&store, store.scale(), files, format).load_into(format.dry_run ? nullptr : &store);
 }
 
 ImportSummary import_files(const std::filesystem::path& folder, Paths files,
                            const OpenOptions& options, const FileFormat& format) {
+  OpenOptions opening = options;
   if (options.mode != OpenMode::create_if_missing || Store::exists(folder)) {
-    Store store = Store::open(folder, options);
+    if (format.dry_run) opening.mode = OpenMode::read_only;
+    Store store = Store::open(folder, opening);
     return import_files(store, files, format);
   }
-  OpenOptions creation = options;
-  if (!creation.scale && format.adds()) creation.scale = Scale::counts();
-  Bulk bulk = bulk_for(creation.scale, format);
-  auto summaries = read_all(files, bulk, creation.scale, format);
-  if (!creation.scale) creation.scale = infer_scale(bulk, summaries);
-  Store store = Store::open(folder, creation);
-  return {.files = std::move(summaries),
-          .load = store.load(std::move(bulk)),
-          .scale = store.scale(),
-          .scale_inferred = !options.scale};
+  Import import(nullptr, options.scale, files, format);
+  opening.scale = import.scale();
+  std::optional<Store> store;
+  if (!format.dry_run) store.emplace(Store::open(folder, opening));
+  ImportSummary summary = std::move(import).load_into(store ? &*store : nullptr);
+  summary.scale_inferred = !options.scale;
+  return summary;
 }
 
 void export_csv(const Store& store, std::ostream& out) {

@@ -30,6 +30,11 @@ Bytef* zlib_bytes(char* bytes) { return reinterpret_cast<Bytef*>(bytes); }
 
 }  // namespace
 
+std::string input_name(const std::filesystem::path& file, const std::string& name) {
+  if (!name.empty()) return name;
+  return file == "-" ? "standard input" : file.string();
+}
+
 // zlib's gzread would be shorter, but it holds back a slow pipe's rows until its buffer is full.
 struct ByteSource::Gzip {
   z_stream stream = {};
@@ -38,8 +43,8 @@ struct ByteSource::Gzip {
 };
 
 // Without O_NONBLOCK, opening a named pipe would wait for its writer where `await` has no say.
-ByteSource::ByteSource(const std::filesystem::path& file, AwaitInput await)
-    : name_(file == "-" ? "standard input" : file.string()),
+ByteSource::ByteSource(const std::filesystem::path& file, const std::string& name, AwaitInput await)
+    : name_(input_name(file, name)),
       await_(std::move(await)),
       descriptor_(file == "-"
                       ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)

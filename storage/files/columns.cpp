@@ -1,285 +1,267 @@
 #include "storage/files/columns.hpp"
 
-#include "storage/files/cells.hpp"
-#include "storage/files/headings.hpp"
-#include "storage/files/record_reader.hpp"
+#include "storage/files/assignment.hpp"
 
-#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <string>
-#include <vector>
+#include <functional>
+#include <utility>
 
 namespace cairn::files {
 namespace {
 
-constexpr std::array usual_order = {Column::user, Column::item, Column::rating, Column::time};
-constexpr std::array usual_catalog_order = {Column::item, Column::title, Column::tags};
-constexpr std::string_view ask_for_catalog_columns =
-    "name the columns in order with --columns, as in --columns item,title,-,tags";
-
-bool has_number(Fields fields) {
-  return std::ranges::any_of(
-      fields, [](auto field) { return !std::isnan(read_number(with_decimal_point(field))); });
-}
-
-bool describes_items(std::span<const Column> columns) {
-  return position_of(Column::title, columns) || position_of(Column::tags, columns);
-}
-
-std::vector<Column> named(Fields headings, Content content, const FileFormat& format = {}) {
-  std::vector<Column> columns;
-  for (const auto heading : headings) columns.push_back(column_named(heading, content, format));
-  return columns;
-}
-
-bool is_header(Fields fields, Content content, const Scale* scale, std::span<const Column> given) {
-  if (has_number(fields)) return false;
-  const auto known = std::ssize(fields) - std::ranges::count(named(fields, content), Column::skip);
-  if (content == Content::catalog) return known > 0;
-  if (known >= 2) return true;
-  if (std::ranges::any_of(fields,
-                          [&](auto field) { return !std::isnan(read_value(field, scale)); })) {
-    return false;
-  }
-  if (given.empty()) return known > 0;
-  // Columns are given when their names are unusual, so any word in place of a number will do.
-  const auto numeric = position_of(Column::rating, given)
-                           .value_or(position_of(Column::time, given).value_or(fields.size()));
-  return numeric < fields.size() && !fields[numeric].empty() &&
-         fields[numeric].find_first_of("0123456789") != 0;
-}
-
-/// What stops these columns from making ratings, or a catalogue, if anything does.
-std::optional<std::string> flaw_in(std::span<const Column> columns, bool is_catalog = false) {
-  if (is_catalog && !describes_items(columns)) return "no title or tags column";
-  for (const Column column : {Column::user, Column::item, Column::rating, Column::time,
-                              Column::event, Column::title, Column::tags}) {
-    const auto count = std::ranges::count(columns, column);
-    if (count > 1) return fmt::format("more than one {} column", name_of(column));
-    if (count == 0 && ((column == Column::user && !is_catalog) || column == Column::item)) {
-      return fmt::format("no {} column", name_of(column));
-    }
-  }
-  return {};
-}
-
-/// Gives each column of a file's first row its meaning.
-class Recogniser {
+class RoleChooser : private Assignment {
  public:
-  Recogniser(const RecordReader& records, Fields fields, Content content, const FileFormat& format)
-      : records_(records), fields_(fields), content_(content), format_(format) {}
+  RoleChooser(const Layout& layout, const Input& input) : Assignment(layout, input) {}
 
-  [[nodiscard]] std::vector<Column> by_name() const {
-    std::vector<Column> columns = named(fields_, content_, format_);
-    if (content_ != Content::ratings || !position_of(Column::user, columns) ||
-        !position_of(Column::item, columns)) {
-      return columns;
+  Roles choose() {
+    const bool in_catalog = input_.content == Content::catalog;
+    if (!format_.columns.empty()) {
+      take_given();
+    } else if (!layout_.header || numbers_its_columns(*layout_.header)) {
+      choose_by_place();
+    } else if (in_catalog) {
+      choose_for_catalog();
+    } else {
+      choose_by_name();
     }
-    const auto unknown = unknown_in(columns);
-    if (format_.adds()) {
-      settle_log(columns, unknown);
-    } else if (!position_of(Column::rating, columns) && !unknown.empty()) {
-      // Dropping a column of values would silently turn ratings into unary data.
-      if (unknown.size() > 1) throw ask("cannot tell which column is the rating");
-      columns[unknown.front()] = Column::rating;
+    if (layout_.header_in_doubt) {
+      throw invalid(
+          fmt::format("cannot tell whether {} is a header", excerpt(trimmed(rows_[0].text))),
+          {name_columns("if it is", columns_, true), {"if it is data", {{"header", "false"}}}});
     }
-    return columns;
-  }
-
-  [[nodiscard]] std::vector<Column> by_position() const {
-    const auto order = content_ == Content::catalog ? std::span<const Column>(usual_catalog_order)
-                                                    : std::span<const Column>(usual_order);
-    if (without_empty_end(fields_).size() > order.size()) {
-      throw ask(fmt::format("{} columns and no header", fields_.size()), true);
+    if (input_.content == Content::pairs) {
+      for (const Column role : {rating, time, event}) std::ranges::replace(columns_, role, skip);
     }
-    std::vector<Column> columns(order.begin(), order.end());
-    columns.resize(fields_.size(), Column::skip);
-    const auto third = position_of(Column::rating, columns);
-    if (third && !format_.weights.empty()) {
-      columns[*third] = Column::event;
-    } else if (third && format_.add &&
-               read_number(fields_[*third]) >= static_cast<double>(least_epoch_time)) {
-      columns[*third] = Column::time;
+    if (!has(item)) refuse_missing(item);
+    if (!in_catalog && has(user) == !format_.user.empty()) {
+      if (!has(user)) refuse_missing(user);
+      throw invalid("the file has a user column", {{"to read the users from it", {{"user", {}}}}});
     }
-    return columns;
-  }
-
-  /// A header may lack a name for one column.
-  void check_width(bool has_header) const {
-    if (fields_.size() == 1) {
-      throw records_.refusal(
-          fmt::format("{} is a single column, not {}; name the separator with --separator",
-                      excerpt(fields_.front()),
-                      content_ == Content::catalog ? "an item and a title" : "a user and an item"));
-    }
-    if (format_.columns.size() > fields_.size() + (has_header && !records_.is_json() ? 1 : 0)) {
-      throw records_.refusal(fmt::format("--columns names {} columns, but the row has {}",
-                                         format_.columns.size(), fields_.size()));
-    }
-  }
-
-  void check(std::span<const Column> columns) const {
-    if (const auto flaw = flaw_in(columns, content_ == Content::catalog)) {
-      throw ask(fmt::format("{} in {}", *flaw, excerpt(fields_)), flaw->starts_with("no "));
-    }
-    if (content_ != Content::ratings ||
-        position_of(Column::event, columns).has_value() != format_.weights.empty())
-      return;
-    throw records_.refusal(
-        format_.weights.empty()
-            ? "an event column needs --weights, as in --weights view=1,buy=5"
-            : fmt::format("--weights needs an event column, and {} shows none; name the columns in "
-                          "order with --columns, as in --columns user,item,event,-",
-                          excerpt(fields_)));
+    if (!in_catalog && input_.content != Content::pairs) check_values();
+    return {.columns = columns_, .has_amounts = has_amounts_};
   }
 
  private:
-  [[nodiscard]] std::vector<std::size_t> unknown_in(std::span<const Column> columns) const {
-    std::vector<std::size_t> unknown;
-    for (std::size_t at = names_index(fields_[0]) ? 1 : 0; at < without_empty_end(fields_).size();
-         ++at) {
-      if (columns[at] == Column::skip) unknown.push_back(at);
-    }
-    return unknown;
+  /// A tie is refused later, once the other roles are known and the advice can be complete.
+  void assign_only(Column role, const Places& places) {
+    assign_first(role, places);
+    if (places.size() > 1 && !tie_) tie_.emplace(role, places);
   }
 
-  void settle_log(std::vector<Column>& columns, std::span<const std::size_t> unknown) const {
-    const bool has_event = position_of(Column::event, columns).has_value();
-    if (!format_.weights.empty()) {
-      if (!has_event && unknown.size() == 1) columns[unknown.front()] = Column::event;
-      return;
+  void take_given() {
+    // A header may lack the name of one column.
+    if (format_.columns.size() > columns_.size() + (layout_.header ? 1 : 0)) {
+      throw invalid(fmt::format("{} columns are named, but the row has {}", format_.columns.size(),
+                                columns_.size()));
     }
-    // It could as well be a session number as an amount.
-    if (!has_event && !position_of(Column::rating, columns) && !unknown.empty()) {
-      throw ask(fmt::format("cannot tell whether {} is an amount to add",
-                            excerpt(fields_[unknown.front()])));
-    }
-    std::ranges::replace(columns, Column::event, Column::skip);
+    const std::size_t width = std::max(columns_.size(), format_.columns.size());
+    columns_ = format_.columns;
+    columns_.resize(width, skip);
   }
 
-  [[nodiscard]] Error ask(std::string_view flaw, bool may_be_grid = false) const {
-    if (content_ == Content::catalog)
-      return records_.refusal(fmt::format("{}; {}", flaw, ask_for_catalog_columns));
-    return records_.refusal(
-        fmt::format("{}; {}{}", flaw, ask_for_columns,
-                    may_be_grid ? ", or give --matrix for a grid of users by items" : ""));
+  void choose_by_place() {
+    const std::size_t width = (layout_.header ? *layout_.header : rows_.front()).width();
+    // Row numbers have an empty heading, or else count the rows and leave no room for a time.
+    const bool is_numbered = layout_.header ? layout_.header->cells[0].empty()
+                                            : width == 4 && counts_rows() && !holds_times(3);
+    if (width == 1 && format_.user.empty()) refuse_single_column();
+    std::size_t next = is_numbered ? 1 : 0;
+    const auto place = [&](Column role) {
+      if (next < columns_.size()) columns_[next++] = role;
+    };
+    const bool in_catalog = input_.content == Content::catalog;
+    if (in_catalog) {
+      for (const Column role : {item, title, tags}) place(role);
+    } else {
+      if (format_.user.empty()) place(user);
+      place(item);
+      const Column value = format_.weights.empty() ? rating : event;
+      const bool time_first = holds_times(next) && !holds_times(next + 1);
+      place(time_first ? time : value);
+      place(time_first ? value : time);
+    }
+    if (is_numbered && !layout_.header) {
+      throw invalid("the first column counts the rows",
+                    {remedy("if it holds row numbers", columns_),
+                     remedy("if it holds users", std::vector{user, item, rating, time})});
+    }
+    if (width <= next) return;
+    if (!in_catalog) guess_values();
+    std::vector<Remedy> remedies = {remedy("if this is their order", columns_)};
+    if (!in_catalog && usual_width(rows_).rows < rows_.size()) remedies = read_as_lists();
+    if (remedies.size() == 1 && may_be_grid()) remedies.push_back(grid_remedy());
+    throw invalid(fmt::format("{} columns and no header", width), remedies);
   }
 
-  const RecordReader& records_;
-  Fields fields_;
-  Content content_;
-  const FileFormat& format_;
+  [[nodiscard]] bool counts_rows() const {
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      if (rows_[row][0] != std::to_string(row)) return false;
+    }
+    return rows_.size() >= 3;
+  }
+
+  void choose_for_catalog() {
+    const auto is_key = [&](std::size_t at) { return 10 * distinct(rows_, at) > 9 * rows_.size(); };
+    const auto is_id = [&](std::size_t at) {
+      return headings_[at].match(Meaning::user) == Match::none &&
+             (headings_[at].names_ids() || headings_[at].match(Meaning::item) >= Match::usual);
+    };
+    assign_first(item, unused([&](std::size_t at) { return is_id(at) && is_key(at); }));
+    assign_first(item, unused(is_id));
+    assign_first(title, named(Meaning::title));
+    assign_first(tags, named(Meaning::tags));
+    // Other columns become fields, which would let a rating file pass for a catalogue.
+    if (has(title) || has(tags) || !has(item) || named(Meaning::user).empty()) return;
+    throw invalid("this looks like a rating file, with a user column and no title or tags");
+  }
+
+  void choose_by_name() {
+    assign_only(user, named(Meaning::user, [&](std::size_t) { return format_.user.empty(); }));
+    assign_only(item, named(Meaning::item));
+    // A release date or an average rating describes the item, and not what the user did.
+    const auto describes_item = [&](std::size_t at) {
+      const auto items = position_of(item, columns_);
+      return items && distinct(rows_, *items) + 20 <= rows_.size() && distinct(rows_, at) > 1 &&
+             distinct(rows_, *items, at) == distinct(rows_, *items);
+    };
+    const auto is_time = [&](std::size_t at) { return holds_times(at) && !describes_item(at); };
+    const auto is_rating = [&](std::size_t at) { return holds_values(at) && !describes_item(at); };
+    Places times = named(Meaning::time, is_time);
+    std::ranges::stable_partition(times, is_time);
+    assign_first(time, times);
+
+    Places ratings = named(Meaning::rating, is_rating);
+    if (ratings.empty() || format_.adds()) {
+      const Places amounts = named(Meaning::amount, is_rating);
+      has_amounts_ = ratings.empty() && !amounts.empty() && !any(rows_, amounts[0], is_fraction);
+      ratings.insert(ratings.end(), amounts.begin(), amounts.end());
+    }
+    if (input_.content == Content::pairs) ratings.resize(std::min<std::size_t>(ratings.size(), 1));
+    assign_only(rating, ratings);
+    const Places events = named(Meaning::event);
+    assign_first(event, events);
+
+    if (!has(item) && (has(user) || !format_.user.empty())) choose_leftover(item, user);
+    if (!has(user) && has(item) && format_.user.empty()) choose_leftover(user, item);
+    if (!has(item) || (!has(user) && format_.user.empty())) return;
+    assign_first(time, unused([&](std::size_t at) {
+                   return is_unknown(at) && !headings_[at].names_ids() && is_time(at);
+                 }));
+    if (tie_) refuse_tie(tie_->first, tie_->second);
+    const std::size_t items = *position_of(item, columns_);
+    if (headings_[items].match(Meaning::item) == Match::none && holds_lists(items)) {
+      throw invalid("the item column seems to hold lists such as A|B; give each item a row",
+                    {remedy("if each cell is one id", columns_)});
+    }
+    if (input_.content != Content::pairs) account_for_unknown();
+  }
+
+  /// Whether several cells join, with "|", ids that other cells hold alone.
+  [[nodiscard]] bool holds_lists(std::size_t at) const {
+    return std::ranges::count_if(rows_, [&](const SampleRow& row) {
+             const std::string_view first = row[at].substr(0, row[at].find('|'));
+             return first != row[at] &&
+                    any(rows_, at, [&](std::string_view cell) { return cell == first; });
+           }) > 1;
+  }
+
+  /// Gives the one missing id role to the one column that could hold it, if there is just one.
+  void choose_leftover(Column role, Column known) {
+    const auto other = position_of(known, columns_);
+    const Places fitting = unused([&](std::size_t at) {
+      const bool is_title = headings_[at].match(Meaning::title) >= Match::usual;
+      const bool repeats_role =
+          other &&
+          headings_[at].match(known == user ? Meaning::user : Meaning::item) != Match::none;
+      return is_unknown(at) && !repeats_role && !(role == user && is_title) &&
+             !any(rows_, at, is_fraction) && (headings_[at].names_ids() || !holds_times(at));
+    });
+    // Users and items cross: an item has several users. An order or a review has only one.
+    const auto crosses = [&](std::size_t at) {
+      return other && distinct(rows_, at, *other) > distinct(rows_, at);
+    };
+    Places ids = fitting;
+    std::erase_if(ids, [&](std::size_t at) { return !headings_[at].names_ids(); });
+    if (std::ranges::any_of(fitting, crosses)) std::erase_if(ids, std::not_fn(crosses));
+    // A column whose name does not promise ids must at least stand in the usual order.
+    if (fitting.size() == 1 && (!other || (fitting[0] < *other) == (role == user))) ids = fitting;
+    // Two columns that never repeat are two names for one thing, as in one person's export.
+    const bool never_repeat = role == user && ids.size() == 1 && rows_.size() >= 20 &&
+                              distinct(rows_, ids[0]) == rows_.size() &&
+                              distinct(rows_, *other) == rows_.size();
+    if (ids.size() == 1 && !never_repeat) assign_first(role, ids);
+  }
+
+  /// An unknown column is never taken for the rating, but dropping one could lose the ratings.
+  void account_for_unknown() {
+    const bool needs_event = !format_.weights.empty();
+    const Places unknown = unused([&](std::size_t at) { return is_unknown(at); });
+    if (needs_event && unknown.size() == 1) assign_first(event, unknown);
+    const bool is_unary = input_.scale != nullptr && input_.scale->kind() == Scale::Kind::unary;
+    const auto events = position_of(event, columns_);
+    if (events && !needs_event) columns_[*events] = skip;
+    if (has(rating) || is_unary || needs_event) return;
+    if (events) {
+      if (format_.add || input_.content != Content::ratings) return;
+      throw invalid(fmt::format("{} holds events, and no column holds ratings", name(*events)),
+                    count_events(layout_, columns_, *events));
+    }
+    for (const std::size_t at : unknown) {
+      if (headings_[at].names_ids()) continue;
+      if (!holds_values(at)) {
+        // A few words that recur may be grades, such as good and poor, or kinds of event.
+        const std::size_t words = distinct(rows_, at);
+        if (format_.add || words < 2 || words > 7 || 2 * words > rows_.size()) continue;
+        throw invalid(
+            fmt::format("{} may hold ratings, which would need an ordinal scale", name(at)),
+            {remedy("if it does not", columns_)});
+      }
+      std::vector<Column> rated = columns_;
+      rated[at] = rating;
+      throw invalid(fmt::format("cannot tell whether {} is {}", name(at),
+                                format_.add ? "an amount to add" : "the rating"),
+                    {remedy("if it is not", columns_), remedy("if it is", rated)});
+    }
+  }
+
+  void check_values() {
+    const bool weighs = !format_.weights.empty();
+    if (has(event) && !weighs) {
+      throw invalid("an event column needs weights",
+                    count_events(layout_, columns_, *position_of(event, columns_)));
+    }
+    if (weighs && !has(event)) {
+      assign_first(event, unused([&](std::size_t at) { return !holds_values(at); }));
+      throw invalid(
+          "weighing events needs an event column, and there is none",
+          {has(event) ? remedy("if this is their order", columns_)
+                      : Remedy{"to count each row once", {{"weights", {}}, {"add", "true"}}}});
+    }
+    const bool may_count = input_.scale == nullptr || input_.scale->kind() == Scale::Kind::counts;
+    has_amounts_ =
+        has_amounts_ && may_count && !format_.adds() && input_.content == Content::ratings;
+    if (!has_amounts_) return;
+    const std::size_t items = *position_of(item, columns_);
+    std::vector<SampleRow> identified;
+    std::ranges::copy_if(rows_, std::back_inserter(identified), [&](const SampleRow& row) {
+      return !is_null(row[items]) && !is_null(row[position_of(user, columns_).value_or(items)]);
+    });
+    if (distinct(identified, position_of(user, columns_).value_or(items), items) <
+        identified.size()) {
+      throw repeated_amounts(columns_);
+    }
+  }
+
+  std::optional<std::pair<Column, Places>> tie_;
+  bool has_amounts_ = false;
 };
-
-FileSummary recognise_grid(const RecordReader& records, Content content, const FileFormat& format) {
-  if (content == Content::catalog || records.is_json() || !format.columns.empty() ||
-      !format.weights.empty()) {
-    throw records.refusal(
-        "--matrix is for a grid of ratings, and does not go with a catalogue, JSON, --columns or "
-        "--weights");
-  }
-  FileSummary file{.name = records.name(), .matrix = true};
-  if (format.header.value_or(true))
-    file.header.assign(records.fields().begin(), records.fields().end());
-  return file;
-}
 
 }  // namespace
 
-Column column_named(std::string_view heading, Content content, const FileFormat& format) {
-  if (content == Content::catalog) return catalog_column_named(heading);
-  return format.adds() ? log_column_named(heading) : column_named(heading);
-}
-
-bool names_ids(Fields fields, Content content) {
-  const std::vector<Column> columns = named(fields, content);
-  return position_of(Column::item, columns) && !has_number(fields) &&
-         (position_of(Column::user, columns) || describes_items(columns));
-}
-
-bool is_sure_header(Fields fields, Content content, const Scale* scale, const FileFormat& format) {
-  const std::size_t width = without_empty_end(fields).size();
-  if (format.header == false) return false;
-  // Any narrower, and the title could be the short header of a grid of one item.
-  if (format.matrix) return width > 2;
-  if (format.header == true) return width > 1;
-  if (content == Content::catalog || format.columns.empty()) return names_ids(fields, content);
-  return width > 1 && is_header(fields, content, scale, format.columns);
-}
-
-FileSummary recognise_columns(const RecordReader& records, Content content, const Scale* scale,
-                              const FileFormat& format) {
-  if (format.matrix) return recognise_grid(records, content, format);
-  std::vector<std::string_view> fields(records.fields().begin(), records.fields().end());
-  if (records.is_json()) fields.assign(records.keys().begin(), records.keys().end());
-  const bool has_header = records.is_json() ||
-                          format.header.value_or(is_header(fields, content, scale, format.columns));
-  const Recogniser recogniser(records, fields, content, format);
-  recogniser.check_width(has_header);
-
-  FileSummary file{.name = records.name(), .columns = format.columns};
-  if (file.columns.empty())
-    file.columns = has_header ? recogniser.by_name() : recogniser.by_position();
-  if (has_header) file.header.assign(fields.begin(), fields.end());
-  if (file.columns.size() > fields.size()) {
-    file.header.emplace(file.columns[0] == Column::skip ? file.header.begin() : file.header.end());
-  } else {
-    file.columns.resize(fields.size(), Column::skip);
-  }
-  if (content == Content::pairs) {
-    for (const Column unused : {Column::rating, Column::time, Column::event}) {
-      std::ranges::replace(file.columns, unused, Column::skip);
-    }
-  }
-  recogniser.check(file.columns);
-  return file;
-}
-
-void require_ratings(const FileSummary& file, const Scale& scale) {
-  if (scale.kind() == Scale::Kind::unary) return;
-  if (file.columns.empty() || position_of(Column::rating, file.columns)) return;
-  throw Error(ErrorKind::invalid_input,
-              fmt::format("{} has no rating column, which the scale {} needs; {}", file.name,
-                          scale.to_string(), ask_for_columns));
-}
-
-std::optional<std::size_t> position_of(Column column, std::span<const Column> columns) {
-  const auto found = std::ranges::find(columns, column);
-  if (found == columns.end()) return {};
-  return static_cast<std::size_t>(found - columns.begin());
+Roles choose_roles(const Layout& layout, const Input& input) {
+  return RoleChooser(layout, input).choose();
 }
 
 }  // namespace cairn::files
-
-namespace cairn {
-
-std::string_view name_of(Column column) {
-  constexpr std::array<std::string_view, 8> names = {"-",    "user",  "item",  "rating",
-                                                     "time", "event", "title", "tags"};
-  return names.at(static_cast<std::size_t>(column));
-}
-
-std::vector<Column> parse_columns(std::string_view text) {
-  const std::vector<std::string> names = absl::StrSplit(std::string(text), ',');
-  std::vector<Column> columns;
-  for (const std::string& name : names) {
-    columns.push_back(files::log_column_named(name));
-    if (name == name_of(Column::title)) columns.back() = Column::title;
-    if (name == name_of(Column::tags)) columns.back() = Column::tags;
-    if (columns.back() == Column::skip && name != name_of(Column::skip)) {
-      throw Error(ErrorKind::invalid_input,
-                  fmt::format("{} is not user, item, rating, time, event, title, tags or -",
-                              files::excerpt(name)));
-    }
-  }
-  if (const auto flaw = files::flaw_in(columns, files::describes_items(columns))) {
-    throw Error(ErrorKind::invalid_input, fmt::format("{} in {}", *flaw, files::excerpt(text)));
-  }
-  return columns;
-}
-
-}  // namespace cairn

@@ -1,36 +1,36 @@
 #pragma once
 
-#include <cairn/files.hpp>
-
-#include "storage/files/cells.hpp"
+#include "storage/files/input.hpp"
+#include "storage/files/layout.hpp"
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 namespace cairn::files {
 
-class RecordReader;
+/// What each column of a file holds.
+struct Roles {
+  std::vector<Column> columns = {};
+  /// The ratings are whole amounts such as quantities, so a repeated pair needs a rule.
+  bool has_amounts = false;
+};
 
-enum class Content : std::uint8_t { ratings, pairs, catalog };
+/// Decides from the format or else from the header and the sample's values. Where it would have to
+/// guess, it throws an Error whose remedies are the likely readings.
+Roles choose_roles(const Layout& layout, const Input& input);
 
-inline constexpr std::string_view ask_for_columns =
-    "name the columns in order with --columns, as in --columns user,item,rating,-";
-
-/// Decides from the reader's current record, a file's first, whether it is a header and what each
-/// column holds. Throws where it would have to guess.
-FileSummary recognise_columns(const RecordReader& records, Content content, const Scale* scale,
-                              const FileFormat& format);
-
-Column column_named(std::string_view heading, Content content, const FileFormat& format);
-/// Whether a row names a user and an item column or, in a catalogue, an item and what describes it.
-bool names_ids(Fields fields, Content content);
-/// Whether a row is a header even if it is not the first.
-bool is_sure_header(Fields fields, Content content, const Scale* scale, const FileFormat& format);
-
-/// Throws if the file has no rating column although the scale has more than one value.
-void require_ratings(const FileSummary& file, const Scale& scale);
+/// The remedy of naming these columns, and of saying that the file has a header if it has one.
+Remedy name_columns(std::string purpose, std::span<const Column> columns, bool has_header);
+/// The remedies for a column of events, such as "view" and "buy", in a file read as ratings.
+std::vector<Remedy> count_events(const Layout& layout, std::vector<Column> columns,
+                                 std::size_t events);
+/// The remedies for a file whose lines differ in length.
+std::vector<Remedy> read_as_lists();
+/// The refusal of amounts that have a pair on several rows.
+Error repeated_amounts(std::span<const Column> columns);
 
 std::optional<std::size_t> position_of(Column column, std::span<const Column> columns);
 

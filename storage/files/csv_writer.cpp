@@ -2,7 +2,9 @@
 
 #include <cairn/files.hpp>
 
-#include "storage/files/cells.hpp"
+#include "storage/files/ids.hpp"
+#include "storage/files/times.hpp"
+#include "storage/files/values.hpp"
 
 #include <ostream>
 #include <utility>

@@ -16,17 +16,16 @@ constexpr std::size_t buffer_bytes = std::size_t{64} << 10U;
 
 }  // namespace
 
-Decoder::Decoder(ByteSource& bytes, std::string encoding)
+Decoder::Decoder(ByteSource& bytes, const std::string& encoding)
     : bytes_(&bytes),
-      encoding_(std::move(encoding)),
       buffer_(buffer_bytes),
       unread_(buffer_.data()),
-      converter_(iconv_open("UTF-8", encoding_.c_str())) {
+      converter_(iconv_open("UTF-8", encoding.c_str())) {
   if (reinterpret_cast<std::intptr_t>(converter_) != -1) return;
   throw Error(ErrorKind::invalid_input,
               fmt::format("{} is not an encoding such as latin1, cp1252 or utf-16; iconv -l lists "
                           "them",
-                          excerpt(encoding_)));
+                          excerpt(encoding)));
 }
 
 Decoder::~Decoder() { iconv_close(converter_); }

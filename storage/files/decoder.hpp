@@ -13,7 +13,7 @@ namespace cairn::files {
 class Decoder {
  public:
   /// Throws if iconv does not know the name.
-  Decoder(ByteSource& bytes, std::string encoding);
+  Decoder(ByteSource& bytes, const std::string& encoding);
   Decoder(Decoder&&) = delete;
   Decoder& operator=(Decoder&&) = delete;
   Decoder(const Decoder&) = delete;
@@ -22,11 +22,9 @@ class Decoder {
 
   /// Like ByteSource::read. Gives nothing at bad bytes, once all the text before them is out.
   std::optional<std::size_t> read(std::span<char> into);
-  [[nodiscard]] const std::string& encoding() const { return encoding_; }
 
  private:
   ByteSource* bytes_;
-  std::string encoding_;
   std::vector<char> buffer_;
   char* unread_;
   std::size_t unread_size_ = 0;

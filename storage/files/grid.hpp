@@ -3,7 +3,6 @@
 #include "storage/files/table.hpp"
 
 #include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -20,22 +19,15 @@ class Grid {
   Fields row();
   /// The item of that row's cell, counted from 1.
   [[nodiscard]] std::string_view item(std::size_t at) const { return items_[at - 1]; }
-  /// Throws if the rows turned out not to show where the header begins.
-  void finish() const;
 
   static bool is_gap(std::string_view cell) { return cell.empty() || cell == "-" || cell == "?"; }
 
  private:
-  void name_items();
+  void read_header(const SampleRow& header, Sample rows);
 
-  const RecordReader& records_;
-  const std::vector<std::string>& header_;
-  std::uint64_t header_line_;
+  const Table& table_;
   std::vector<std::string> items_;
   std::unordered_set<std::string> users_;
-  bool corner_named_ = false;
-  bool header_short_ = false;
-  bool last_column_used_ = false;
 };
 
 }  // namespace cairn::files

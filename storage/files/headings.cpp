@@ -1,95 +1,104 @@
 #include "storage/files/headings.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <array>
-#include <span>
-#include <string>
 
 namespace cairn::files {
 namespace {
 
-struct UsualNames {
-  Column column;
-  const char* names;
+// In the order of Meaning. Columns with other names are told by their place and their values.
+constexpr std::array usual_names = {
+    "user users uid username customer visitor member reviewer",
+    "item items iid movie film product book isbn asin sku song track",
+    "rating ratings bookrating movierating userrating starrating score value stars overall",
+    "count counts n amount quantity qty weight plays playcount clicks views hours",
+    "time timestamp ts date datetime ratedat createdat ratingdate daterated reviewdate eventtime "
+    "unixtime unixreviewtime timestampms",
+    "event eventtype eventname action type behavior behaviour behaviortype interaction",
+    "title name movietitle booktitle itemtitle itemname productname",
+    "tags genres genre categories category",
 };
-constexpr std::array<UsualNames, 4> usual_names = {{
-    {.column = Column::user, .names = "user users uid username customer visitor member reviewer"},
-    {.column = Column::item,
-     .names = "item items iid movie film product book isbn asin sku song track"},
-    {.column = Column::rating,
-     .names =
-         "rating ratings bookrating movierating userrating starrating score value stars overall"},
-    {.column = Column::time,
-     .names = "time timestamp ts date datetime ratedat createdat ratingdate daterated reviewdate "
-              "eventtime unixtime unixreviewtime timestampms"},
-}};
+constexpr const char* id_words = "id ids code key no number idx";
 
-// These words are too common as ids and headings to mean anything outside an event log.
-constexpr std::array<UsualNames, 2> log_names = {{
-    {.column = Column::event,
-     .names = "event eventtype eventname action type behavior behaviour behaviortype interaction"},
-    {.column = Column::rating,
-     .names = "count counts n amount quantity qty weight plays playcount clicks views"},
-}};
-constexpr std::array<UsualNames, 3> catalog_names = {{
-    {.column = Column::item, .names = "id"},
-    {.column = Column::title,
-     .names = "title name movietitle booktitle itemtitle itemname productname"},
-    {.column = Column::tags, .names = "tags genres genre categories category"},
-}};
-
-std::string plain(std::string_view heading) {
-  constexpr std::string_view no_break_space = "\xC2\xA0";
-  std::string name;
-  for (const auto part : absl::StrSplit(std::string(heading), std::string(no_break_space))) {
-    name += absl::AsciiStrToLower(part);
-  }
-  std::erase_if(name, [](unsigned char byte) {
-    return absl::ascii_ispunct(byte) || absl::ascii_isspace(byte);
-  });
-  return name;
-}
-
-bool is_among(const std::string& name, const char* names) {
-  const auto words = absl::StrSplit(names, ' ');
-  return std::find(words.begin(), words.end(), name) != words.end();
-}
-
-// "User-ID" is the user, but "rating_id" is no rating.
-Column look_up(std::string_view heading, std::span<const UsualNames> table) {
-  const std::string name = plain(heading);
-  const std::string stem = name.ends_with("id") ? name.substr(0, name.size() - 2) : name;
-  for (const auto& [column, names] : table) {
-    const bool holds_ids = column == Column::user || column == Column::item;
-    if (is_among(name, names) || (holds_ids && is_among(stem, names))) return column;
-  }
-  return Column::skip;
+bool is_among(const std::string& word, const char* list) {
+  const auto words = absl::StrSplit(list, ' ');
+  return std::find(words.begin(), words.end(), word) != words.end();
 }
 
 }  // namespace
 
-Column column_named(std::string_view heading) { return look_up(heading, usual_names); }
-
-Column log_column_named(std::string_view heading) {
-  const Column column = column_named(heading);
-  return column == Column::skip ? look_up(heading, log_names) : column;
+Heading::Heading(std::string_view text) : has_space_(text.find(' ') != std::string_view::npos) {
+  const std::string name = absl::StrReplaceAll(
+      std::string(text), {{"\xC2\xA0", " "}, {":token", ""}, {":float", ""}, {"_seq", ""}});
+  unsigned char before = ' ';
+  for (const char letter : name) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const auto is_gap = [](unsigned char at) {
+      return absl::ascii_ispunct(at) || absl::ascii_isspace(at);
+    };
+    if (!is_gap(byte)) {
+      if (is_gap(before) || (absl::ascii_islower(before) && absl::ascii_isupper(byte))) {
+        words_.emplace_back();
+      }
+      words_.back() += absl::ascii_tolower(byte);
+    }
+    before = byte;
+  }
+  joined_ = absl::StrJoin(words_, "");
 }
 
-Column catalog_column_named(std::string_view heading) {
-  return column_named(heading) == Column::item ? Column::item : look_up(heading, catalog_names);
+Match Heading::match(Meaning meaning) const {
+  const char* const names = usual_names.at(static_cast<std::size_t>(meaning));
+  const bool holds_ids = meaning == Meaning::user || meaning == Meaning::item;
+  if (is_among(joined_, names)) return Match::usual;
+  if (holds_ids && joined_.ends_with("id") &&
+      is_among(joined_.substr(0, joined_.size() - 2), names)) {
+    return Match::usual_id;
+  }
+  if (words_.size() < 2) return Match::none;
+  const std::string& last = words_.back();
+  bool partly = is_among(last, names);
+  if (holds_ids) {
+    partly = is_among(words_[words_.size() - 2], names) &&
+             (is_among(last, id_words) || is_among(last, "name title"));
+  } else if (meaning == Meaning::rating) {
+    partly = is_among(last, "rating score stars");
+  } else if (meaning == Meaning::amount) {
+    partly = partly || words_.front() == "hours";
+  }
+  return partly ? Match::partial : Match::none;
 }
 
-bool names_index(std::string_view heading) {
-  const std::string name = plain(heading);
-  return name.empty() || is_among(name, "unnamed0 index id row rowid rownames ratingid");
+bool Heading::is_usual(bool in_catalog) const {
+  const auto is = [&](Meaning meaning) { return match(meaning) >= Match::usual; };
+  if (in_catalog)
+    return joined_ == "id" || is(Meaning::item) || is(Meaning::title) || is(Meaning::tags);
+  return is(Meaning::user) || is(Meaning::item) || is(Meaning::rating) || is(Meaning::time);
 }
 
-bool names_dates(std::string_view heading) {
-  const std::string name = plain(heading);
-  return name.starts_with("date") || name.ends_with("date");
+bool Heading::is_formed_like_name() const {
+  if (words_.size() < 2) return false;
+  const std::string& last = words_.back();
+  return last == "id" ||
+         (!has_space_ && (is_among(last, id_words) || is_among(last, "name title")));
+}
+
+bool Heading::names_ids() const {
+  if (words_.size() < 2) return joined_.ends_with("id") || is_among(joined_, id_words);
+  return is_among(words_.back(), id_words);
+}
+
+bool Heading::names_row_numbers() const {
+  return joined_.empty() || is_among(joined_, "unnamed0 index id row rowid rownames ratingid");
+}
+
+bool Heading::names_dates() const {
+  return joined_.starts_with("date") || joined_.ends_with("date");
 }
 
 }  // namespace cairn::files

@@ -1,21 +1,44 @@
 #pragma once
 
-#include <cairn/files.hpp>
-
+#include <cstdint>
+#include <string>
 #include <string_view>
-
-// What a column's name says it holds, or else Column::skip. Case and punctuation do not count.
+#include <vector>
 
 namespace cairn::files {
 
-Column column_named(std::string_view heading);
-/// In an event log, more names mean something.
-Column log_column_named(std::string_view heading);
-Column catalog_column_named(std::string_view heading);
+/// What a column's name can say that it holds. An amount is a rating that adds up, like a quantity.
+enum class Meaning : std::uint8_t { user, item, rating, amount, time, event, title, tags };
 
-/// Whether, on a first column, it names row numbers such as pandas and R write.
-bool names_index(std::string_view heading);
-/// Whether it promises dates rather than epoch times.
-bool names_dates(std::string_view heading);
+/// How clearly it says so.
+enum class Match : std::uint8_t {
+  none,
+  partial,  ///< One word of several, as in "review_score" or "CustomerName".
+  usual,    ///< A usual name, such as "user" or "score".
+  usual_id  ///< A usual name followed by "id".
+};
+
+/// A column's name. Case and punctuation do not count, nor does a type as in "user_id:token".
+class Heading {
+ public:
+  explicit Heading(std::string_view text);
+
+  [[nodiscard]] Match match(Meaning meaning) const;
+  /// Whether it is a usual name in a catalogue, or else in a rating file.
+  [[nodiscard]] bool is_usual(bool in_catalog) const;
+  /// Whether it is formed as few values are, like "artist_name" or "Business ID".
+  [[nodiscard]] bool is_formed_like_name() const;
+  /// Whether it promises ids, like "anime_id" or "StockCode".
+  [[nodiscard]] bool names_ids() const;
+  /// Whether it may head row numbers, as pandas and R write them.
+  [[nodiscard]] bool names_row_numbers() const;
+  /// Whether it promises dates rather than epoch times.
+  [[nodiscard]] bool names_dates() const;
+
+ private:
+  std::vector<std::string> words_;
+  std::string joined_;
+  bool has_space_;
+};
 
 }  // namespace cairn::files

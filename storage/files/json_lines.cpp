@@ -88,7 +88,7 @@ struct Members {
     if (depth == 0) return fail("the line is not a JSON object", code);
     gather(text);
     std::string& value = values[column];
-    if (value != nested_json) value.append(value.empty() ? "" : "|").append(piece);
+    if (value != nested_json) value.append(piece).append(depth > 1 ? "|" : "");
     piece.clear();
     return true;
   }
@@ -143,7 +143,12 @@ std::optional<std::string> JsonLines::parse(std::string_view line) {
   Code code;
   parser_->reset();
   const std::size_t parsed = parser_->write_some(false, line.data(), line.size(), code);
+  values_.assign(members.values.size(), {});
+  for (std::size_t at = 0; at < values_.size(); ++at) {
+    if (members.seen[at]) values_[at] = members.values[at];
+  }
   if (!code && parsed == line.size()) return {};
+  values_.clear();
   members.keys.resize(known);
   members.values.resize(known);
   if (members.flaw) return std::exchange(members.flaw, {});
@@ -151,6 +156,5 @@ std::optional<std::string> JsonLines::parse(std::string_view line) {
 }
 
 std::span<const std::string> JsonLines::keys() const { return parser_->handler().keys; }
-std::span<const std::string> JsonLines::values() const { return parser_->handler().values; }
 
 }  // namespace cairn::files

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "storage/files/cells.hpp"
+
 #include <cstddef>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cairn::files {
 
@@ -18,10 +21,11 @@ bool opens_json_object(std::string_view line);
 bool opens_other_json(std::string_view line);
 
 /// Turns objects into rows, with a column for each key seen so far. Numbers keep their spelling,
-/// since they may be ids, and a member that is null or absent is empty.
+/// since they may be ids, and a member that is null or absent is empty. An absent one has a null
+/// data().
 class JsonLines {
  public:
-  /// With `join_lists`, an array of plain values becomes one cell, with "|" between them.
+  /// With `join_lists`, an array of plain values becomes one cell, with "|" after each.
   explicit JsonLines(bool join_lists);
   JsonLines(JsonLines&&) = delete;
   JsonLines& operator=(JsonLines&&) = delete;
@@ -32,11 +36,12 @@ class JsonLines {
   /// Gives what is wrong with the line, if anything is.
   std::optional<std::string> parse(std::string_view line);
   [[nodiscard]] std::span<const std::string> keys() const;
-  [[nodiscard]] std::span<const std::string> values() const;
+  [[nodiscard]] Fields values() const { return values_; }
 
  private:
   struct Parser;
   std::unique_ptr<Parser> parser_;
+  std::vector<std::string_view> values_;
 };
 
 }  // namespace cairn::files

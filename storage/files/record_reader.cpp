@@ -1,134 +1,207 @@
 #include "storage/files/record_reader.hpp"
 
-#include "storage/files/cells.hpp"
+#include <cairn/text.hpp>
+
 #include "storage/write/checks.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace cairn::files {
 namespace {
 
-constexpr unsigned char csv_options = CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL;
+using namespace std::string_view_literals;
 
-/// Where libcsv's callbacks put a record. `text` never grows past its reserve, so views stay valid.
-struct QuotedRecord {
-  std::string* text;
-  std::vector<std::string_view>* fields;
-  bool spaced;
-  bool complete = false;
-};
+// Small enough to be parsed while it is still in the CPU's cache. A sample is as large.
+constexpr std::size_t read_bytes = std::size_t{128} << 10U;
 
-void take_field(void* bytes, std::size_t size, void* context) {
-  const auto& record = *static_cast<QuotedRecord*>(context);
-  if (bytes == nullptr && record.spaced) return;
-  const std::size_t start = record.text->size();
-  record.text->append(std::string_view(static_cast<const char*>(bytes), size));
-  record.fields->push_back(std::string_view(*record.text).substr(start));
+Remedy name_encoding(const std::string& encoding) {
+  return {"if that is its encoding", {{"encoding", encoding}}};
 }
 
-void end_record(int /*terminator*/, void* context) {
-  static_cast<QuotedRecord*>(context)->complete = true;
+void refuse_other_formats(std::string_view start) {
+  constexpr std::string_view packed = "of compressed files only gzip is read; unpack this one";
+  constexpr auto signatures = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"PK\x03\x04",
+       "this is a spreadsheet workbook or a zip archive; save it as CSV or unpack it"},
+      {"\xD0\xCF\x11\xE0", "this is a spreadsheet workbook; save the sheet as CSV"},
+      {"<?xml", "this is XML, perhaps a spreadsheet workbook; save the table as CSV"},
+      {"PAR1\x15", "this is a Parquet file; save it as CSV, or import it from Python as a frame"},
+      {"SQLite format 3\0"sv, "this is a database; save the table as CSV"},
+      {"BZh91AY", packed},
+      {"\xFD\x37zXZ", packed},
+      {"\x28\xB5\x2F\xFD", packed},
+  });
+  for (const auto& [signature, verdict] : signatures) {
+    if (start.starts_with(signature)) throw invalid(std::string(verdict));
+  }
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+    throw invalid("this is not UTF-8", {name_encoding("utf-16")});
+  }
+  // UTF-16 with no mark would pass for UTF-8 ids that are full of zeros.
+  for (const std::size_t at : {0U, 1U}) {
+    if (start.size() > at + 2 && start[at] == '\0' && start[at + 2] == '\0') {
+      throw invalid("this is not UTF-8", {name_encoding(at == 0 ? "utf-16be" : "utf-16le")});
+    }
+  }
 }
+
+/// The separator that a line such as "sep=;" names for Excel, or nothing.
+std::string_view declared_separator(std::string_view line) {
+  constexpr std::string_view prefix = "sep=";
+  // A quote that stays open is the start of an id.
+  if (line.starts_with('"') && std::ranges::count(line, '"') % 2 == 0) line.remove_prefix(1);
+  if (!line.starts_with(prefix)) return {};
+  line.remove_prefix(prefix.size());
+  const bool is_alone = line.find_first_not_of(",;\t \"\r\n", 1) == std::string_view::npos;
+  return is_alone && line.find_first_of("\"\r\n") != 0 ? line.substr(0, 1) : std::string_view();
+}
+
+bool is_blank(Fields fields) { return std::ranges::all_of(fields, &std::string_view::empty); }
 
 }  // namespace
 
-RecordReader::RecordReader(const std::filesystem::path& file, const FileFormat& format,
-                           const AwaitInput& await, Cells cells, const HeaderTest& is_header)
-    : lines_(file, format.encoding, await),
-      opening_(read_opening(lines_, format, cells, is_header)),
-      spaced_(opening_.separator == " ") {
-  if (opening_.json) json_.emplace(cells == Cells::prose);
-  unquoted_.reserve(max_row_bytes);
-  csv_init(&parser_, csv_options);
+RecordReader::RecordReader(const Input& input)
+    : input_(input),
+      bytes_(input.file, input.format.name, input.await),
+      buffer_(max_row_bytes + read_bytes),
+      named_separator_(input.format.separator) {
+  if (!input.format.encoding.empty()) decoder_.emplace(bytes_, input.format.encoding);
+  read_opening();
 }
 
-RecordReader::~RecordReader() { csv_free(&parser_); }
-
-bool RecordReader::next() {
-  while (auto line = lines_.next()) {
-    line_ = lines_.number();
-    if (line->size() > max_row_bytes) throw lines_.too_long(line_);
-    if (opening_.json) {
-      split_json(*line);
-    } else if (!split_in_place(*line)) {
-      split_quoted(*line);
-    }
-    if (!std::ranges::all_of(fields_, &std::string_view::empty)) return true;
+void RecordReader::read_opening() {
+  while (unread_.size() < read_bytes && !splitter_.split(unread_, ended_)) read_more();
+  try {
+    refuse_other_formats(unread_);
+  } catch (const Error& error) {
+    throw at_line(error);
   }
-  return false;
-}
-
-Error RecordReader::refusal(std::string_view message, std::optional<std::uint64_t> line) const {
-  const std::string_view advice = std::ranges::all_of(fields_, storage::is_utf8)
-                                      ? ""
-                                      : "; name the file's encoding, as in --encoding latin1";
-  return lines_.fault(line.value_or(line_), fmt::format("{}{}", message, advice));
-}
-
-BadRow RecordReader::wrong_count(std::size_t expected) const {
-  return fault(fmt::format("expected {} columns but found {} in {}", expected, fields_.size(),
-                           excerpt(fields())));
-}
-
-void RecordReader::split_json(std::string_view line) {
-  fields_.clear();
-  if (trimmed(line).empty()) return;
-  if (const auto flaw = json_->parse(line)) throw fault(*flaw);
-  fields_.assign(json_->values().begin(), json_->values().end());
-}
-
-// libcsv copies every byte and knows only one-byte separators, so it gets just the quoted rows.
-// With a longer separator, such as MovieLens's "::", a quote is an ordinary character.
-bool RecordReader::split_in_place(std::string_view line) {
-  const std::string_view separator = opening_.separator;
-  const char first = separator.front();
-  fields_.clear();
-  for (std::size_t start = 0; start <= line.size();) {
-    std::size_t end = start;
-    if (separator.size() == 1) {
-      while (end < line.size() && line[end] != first) ++end;
-    } else {
-      end = std::min(line.find(separator, start), line.size());
+  unread_ = without_byte_order_mark(unread_);
+  while (const auto extent = split_next()) {
+    const std::string_view line = unread_.substr(0, extent->bytes);
+    const std::string_view declared = declared_separator(line);
+    if (named_separator_.empty()) named_separator_ = declared;
+    if (declared.empty() && !trimmed(line).empty()) {
+      if (!named_separator_.empty()) return;
+      if (opens_json_object(line)) json_.emplace(input_.content == Content::catalog);
+      if (!opens_other_json(line)) return;
+      throw at_line(
+          invalid("JSON is read only as one object a line, which jq -c '.[]' makes of "
+                  "an array",
+                  {{"if this is not JSON", {{"separator", ","}}}}));
     }
-    const std::string_view field = trimmed(line.substr(start, end - start));
-    if (separator.size() == 1 && field.starts_with('"')) return false;
-    if (!field.empty() || !spaced_) fields_.emplace_back(field.data(), field.size());
-    start = end + separator.size();
+    take(*extent);
   }
+}
+
+void RecordReader::read_more() {
+  const std::size_t kept = unread_.size();
+  if (unread_.data() != buffer_.data()) std::ranges::copy(unread_, buffer_.begin());
+  unread_ = {buffer_.data(), kept};
+  const auto room = std::span(buffer_).subspan(kept, read_bytes);
+  const auto added = decoder_ ? decoder_->read(room) : bytes_.read(room);
+  if (!added) {
+    throw at_line(invalid(fmt::format("the text is not {}", input_.format.encoding)),
+                  next_line_ + count_line_ends(unread_));
+  }
+  unread_ = {buffer_.data(), kept + *added};
+  ended_ = *added == 0;
+}
+
+bool RecordReader::read_ahead() {
+  // A sample of very long rows still needs the header and a row or two.
+  constexpr std::uint64_t least_lines = 4;
+  if (ended_ || unread_.size() > max_row_bytes) return false;
+  if (unread_.size() >= read_bytes && count_line_ends(unread_) >= least_lines) return false;
+  read_more();
   return true;
 }
 
-void RecordReader::split_quoted(std::string_view first_line) {
-  fields_.clear();
-  unquoted_.clear();
-  QuotedRecord record{.text = &unquoted_, .fields = &fields_, .spaced = spaced_};
-  if (trimmed(first_line).starts_with('"')) quoted_line_ = line_;
-  csv_set_delim(&parser_, static_cast<unsigned char>(opening_.separator.front()));
-  std::size_t size = 0;
-  for (std::optional line = first_line; line; line = lines_.next()) {
-    size += line->size();
-    if (size > max_row_bytes) {
-      throw refusal(fmt::format("a quote is not closed within {} bytes", max_row_bytes));
+std::vector<SampleRow> RecordReader::sample(const std::string& separator, std::size_t most_rows) {
+  std::vector<SampleRow> rows;
+  Splitter splitter(separator);
+  std::string_view text = unread_;
+  std::uint64_t line = next_line_ - (after_return_ && text.starts_with('\n') ? 1 : 0);
+  while (!text.empty() && rows.size() < most_rows) {
+    const auto extent = splitter.split(text, is_whole());
+    if (!extent) break;
+    if (extent->flaw == Splitter::Flaw::none && !is_blank(splitter.fields()) &&
+        !(json_ && json_->parse(splitter.fields().front()))) {
+      const Fields cells = json_ ? json_->values() : splitter.fields();
+      rows.push_back({{cells.begin(), cells.end()}, line, std::string(text, 0, extent->bytes)});
     }
-    const auto parsed =
-        csv_parse(&parser_, line->data(), line->size(), take_field, end_record, &record);
-    if (parsed < line->size()) {
-      csv_free(&parser_);
-      csv_init(&parser_, csv_options);
-      const std::string message = fmt::format(
-          "column {} has a stray quote; double it and quote the whole field", fields_.size() + 1);
+    text.remove_prefix(extent->bytes);
+    line += extent->inner_lines + 1;
+  }
+  return rows;
+}
+
+void RecordReader::start(const std::string& separator, std::uint64_t after_line) {
+  splitter_ = Splitter(separator);
+  while (next_line_ <= after_line) {
+    const auto extent = split_next();
+    if (!extent) return;
+    take(*extent);
+  }
+}
+
+inline std::optional<Splitter::Extent> RecordReader::split_next() {
+  line_ = next_line_;
+  while (true) {
+    const auto extent = unread_.empty() ? std::nullopt : splitter_.split(unread_, is_whole());
+    if ((extent ? extent->bytes : unread_.size()) > max_row_bytes) {
+      const bool spans_lines = count_line_ends(unread_.substr(0, max_row_bytes)) > 0;
+      throw at_line(invalid(fmt::format(
+          "{} {} bytes", spans_lines ? "a quote is not closed within" : "the row is longer than",
+          max_row_bytes)));
+    }
+    if (extent || ended_) return extent;
+    read_more();
+  }
+}
+
+inline void RecordReader::take(const Splitter::Extent& extent) {
+  if (!after_return_ || unread_.front() != '\n') next_line_ += extent.inner_lines + 1;
+  after_return_ = unread_[extent.bytes - 1] == '\r';
+  finished_ = extent.finished;
+  unread_.remove_prefix(extent.bytes);
+}
+
+bool RecordReader::next() {
+  while (const auto extent = split_next()) {
+    take(*extent);
+    if (extent->flaw != Splitter::Flaw::none) {
+      const bool is_open = extent->flaw == Splitter::Flaw::open_quote;
+      const std::string cause =
+          fmt::format("column {} {}", fields().size() + 1,
+                      is_open ? "opens a quote that is never closed"
+                              : "has a stray quote; double it and quote the whole field");
       // Over several lines, there is no telling how many rows the quote has swallowed.
-      if (lines_.number() != line_) throw refusal(message);
-      throw fault(message);
+      if (is_open || extent->inner_lines > 0) throw at_line(invalid(cause));
+      throw fault(cause);
     }
-    if (record.complete) return;
+    if (is_blank(splitter_.fields())) continue;
+    if (!json_) return true;
+    if (const auto flaw = json_->parse(splitter_.fields().front())) throw fault(*flaw);
+    if (!is_blank(fields())) return true;
   }
-  if (csv_fini(&parser_, take_field, end_record, &record) != 0) {
-    throw refusal(fmt::format("column {} opens a quote that is never closed", fields_.size() + 1));
+  held_back_ = !trimmed(unread_).empty();
+  return false;
+}
+
+Error RecordReader::at_line(const Error& error, std::optional<std::uint64_t> line) const {
+  return error.at(fmt::format("{}, line {}", bytes_.name(), line.value_or(line_)));
+}
+
+BadRow RecordReader::fault(const std::string& cause, std::vector<Remedy> remedies) const {
+  if (!std::ranges::all_of(splitter_.fields(), storage::is_utf8)) {
+    remedies = {name_encoding("latin1")};
   }
+  return BadRow(at_line(invalid(cause, std::move(remedies))));
 }
 
 }  // namespace cairn::files

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <cairn/files.hpp>
-
+#include "crn/buffer.hpp"
+#include "storage/files/decoder.hpp"
+#include "storage/files/input.hpp"
 #include "storage/files/json_lines.hpp"
-#include "storage/files/line_reader.hpp"
-#include "storage/files/opening.hpp"
-
-#include <csv.h>
+#include "storage/files/sample.hpp"
+#include "storage/files/splitter.hpp"
 
 #include <cstdint>
-#include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,63 +16,63 @@
 
 namespace cairn::files {
 
-/// A fault that leaves the rest of the file readable, so that FileFormat::skip_bad may pass it.
-struct BadRow : Error {
-  explicit BadRow(const Error& error) : Error(error) {}
-};
-
-/// Cuts lines into fields, dropping quotes, the spaces around fields, and rows with nothing in
-/// them.
+/// Turns a file into records of fields, passing over those with nothing in them.
 class RecordReader {
  public:
-  /// An empty separator is recognised from the first lines, and titles above a header are passed.
-  RecordReader(const std::filesystem::path& file, const FileFormat& format, const AwaitInput& await,
-               Cells cells, const HeaderTest& is_header);
-  RecordReader(RecordReader&&) = delete;
-  RecordReader& operator=(RecordReader&&) = delete;
-  RecordReader(const RecordReader&) = delete;
-  RecordReader& operator=(const RecordReader&) = delete;
-  ~RecordReader();
+  /// Reads as far as the first line with something in it. Throws if the file is not text.
+  explicit RecordReader(const Input& input);
+
+  /// The separator that the format or a "sep=" line names, if either does.
+  [[nodiscard]] const std::string& named_separator() const { return named_separator_; }
+  [[nodiscard]] bool is_json() const { return json_.has_value(); }
+
+  /// Reads ahead for a sample. False if there is enough for one already, or no more.
+  bool read_ahead();
+  /// The first records that have been read ahead and can be split, without taking them.
+  std::vector<SampleRow> sample(const std::string& separator, std::size_t most_rows);
+  /// Sets the separator for next(), and drops the records up to and including a line.
+  void start(const std::string& separator, std::uint64_t after_line);
 
   /// Moves to the next record. False at the end.
   bool next();
   /// Valid until next().
-  [[nodiscard]] Fields fields() const { return fields_; }
+  [[nodiscard]] Fields fields() const { return json_ ? json_->values() : splitter_.fields(); }
   /// In JSON Lines, the name of each field. Later records may add to them.
   [[nodiscard]] std::span<const std::string> keys() const { return json_->keys(); }
-  [[nodiscard]] bool is_json() const { return opening_.json; }
-  /// Whether the record's first field was in quotes.
-  [[nodiscard]] bool opens_quoted() const { return quoted_line_ == line_; }
-  [[nodiscard]] const std::string& separator() const { return opening_.separator; }
-  [[nodiscard]] std::uint64_t title_rows() const { return opening_.title_rows; }
-  /// On which the record began.
-  [[nodiscard]] std::uint64_t line() const { return line_; }
-  [[nodiscard]] std::optional<double> share() const { return lines_.share(); }
   /// Whether the record had a line end.
-  [[nodiscard]] bool finished() const { return lines_.finished(); }
-  [[nodiscard]] const std::string& name() const { return lines_.name(); }
-  /// A fault of the whole file, named with this record's line or another.
-  [[nodiscard]] Error refusal(std::string_view message,
-                              std::optional<std::uint64_t> line = {}) const;
+  [[nodiscard]] bool finished() const { return finished_; }
+  /// Whether next() ended at a line that Input::holds_back leaves unread.
+  [[nodiscard]] bool held_back() const { return held_back_; }
+  [[nodiscard]] const ByteSource& bytes() const { return bytes_; }
+
+  /// Puts the file's name and a line, by default this record's, before an error.
+  [[nodiscard]] Error at_line(const Error& error, std::optional<std::uint64_t> line = {}) const;
   /// A fault of this record alone.
-  [[nodiscard]] BadRow fault(std::string_view message) const { return BadRow(refusal(message)); }
-  [[nodiscard]] BadRow wrong_count(std::size_t expected) const;
+  [[nodiscard]] BadRow fault(const std::string& cause, std::vector<Remedy> remedies = {}) const;
 
  private:
-  void split_json(std::string_view line);
-  /// False if a field opens with a quote, which needs split_quoted.
-  bool split_in_place(std::string_view line);
-  void split_quoted(std::string_view first_line);
+  void read_more();
+  void read_opening();
+  /// Waits for the next record and splits it. Nothing at the end.
+  std::optional<Splitter::Extent> split_next();
+  void take(const Splitter::Extent& extent);
+  /// Whether the unread text is all that is left, with no more of its last line to come.
+  [[nodiscard]] bool is_whole() const { return ended_ && (!input_.holds_back || bytes_.is_gzip()); }
 
-  LineReader lines_;
-  Opening opening_;
-  bool spaced_;  ///< Runs of spaces separate the fields.
+  const Input& input_;
+  ByteSource bytes_;
+  std::optional<Decoder> decoder_;
+  crn::Buffer<char> buffer_;
+  std::string_view unread_;
+  bool ended_ = false;
+  std::string named_separator_;
+  Splitter splitter_{"\n"};
   std::optional<JsonLines> json_;
-  std::uint64_t line_ = 0;
-  std::uint64_t quoted_line_ = 0;
-  std::vector<std::string_view> fields_;
-  csv_parser parser_ = {};
-  std::string unquoted_;
+  std::uint64_t line_ = 1;       ///< On which the current record began.
+  std::uint64_t next_line_ = 1;  ///< On which the unread text begins.
+  bool after_return_ = false;    ///< A pipe is not waited on for the LF that may follow a CR.
+  bool finished_ = true;
+  bool held_back_ = false;
 };
 
 }  // namespace cairn::files

@@ -11,9 +11,6 @@ namespace cairn::storage {
 bool is_utf8(std::string_view text);
 void check_id(Side side, std::string_view id);
 void check_update(const CatalogUpdate& update);
-inline void check_entry(const CatalogEntry& entry) {
-  check_update({entry.item, entry.title, entry.tags});
-}
 /// The time to store, which is no_time for none.
 Time checked_time(std::optional<Time> time);
 void check_finite(double value);

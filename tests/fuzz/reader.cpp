@@ -38,6 +38,9 @@ std::vector<FileFormat> all_formats() {
       {.matrix = true, .skip_bad = true},
       {.missing = {"NA"}, .date_order = DateOrder::day_first, .skip_bad = true},
       {.date_order = DateOrder::month_first},
+      {.item_lists = true, .skip_missing_ids = true},
+      {.skip_bad = true, .baskets = true},
+      {.user = "me", .keep_ids = true, .tag_separator = ","},
   };
 }
 

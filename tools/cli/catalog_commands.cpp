@@ -29,11 +29,17 @@ void catalog(const Arguments& arguments) {
   if (!arguments.has("FILE")) return show_catalog(arguments);
   const FileFormat format = format_of(arguments);
   Results results(style_of(arguments), {"rows", "changed"});
-  Store store = open_store(arguments, OpenMode::must_exist);
+  Store store = open_store(arguments, format.dry_run ? OpenMode::read_only : OpenMode::must_exist);
   Batch batch;
   const FileSummary file = read_catalog(arguments.text("FILE"), batch, format);
-  results.add({file.rows, std::uint64_t{store.write(batch)}});
+  results.add({file.rows, std::uint64_t{format.dry_run ? 0 : store.write(batch)}});
   note_reading(file);
+  if (!batch.descriptions().empty() && !batch.descriptions().front().fields.empty()) {
+    std::string names;
+    for (const auto& [name, value] : batch.descriptions().front().fields)
+      names += ", " + wire::printable(name);
+    note("other columns, kept as fields: " + names.substr(2));
+  }
   results.flush();
 }
 
@@ -66,7 +72,7 @@ std::vector<Command> catalog_commands() {
   const Parameters items = join({store_parameters(), {{"ITEM", "One or more items", repeated}}});
   return {
       {"catalog", "Load titles and tags or, with no file, print the catalogue",
-       join({store_parameters(), {file}, format_parameters()}), catalog},
+       join({store_parameters(), {file}, format_parameters({"catalogues", "loading"})}), catalog},
       {"hide", "Keep items out of every list; their ratings stay", items, hide},
       {"unhide", "Let hidden items into lists again", items, unhide},
   };

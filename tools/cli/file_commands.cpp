@@ -7,7 +7,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
+#include <span>
 
 namespace cairn::cli {
 namespace {
@@ -26,20 +28,66 @@ ImportSummary import_with_progress(const Arguments& arguments) {
                       open_options(arguments, OpenMode::create_if_missing), format);
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void note_understanding(const ImportSummary& summary, const Arguments& arguments) {
+  for (const FileSummary& file : summary.files) note_reading(file);
+  note(fmt::format(
+      "{} and {}; {} {}", counted(summary.users, "user"), counted(summary.items, "item"),
+      summary.scale_inferred ? "inferred the scale" : "the scale is", summary.scale.to_string()));
+  // Nothing in a file with no header tells users from items, and a few sets put the items first.
+  const FileSummary& file = summary.files.front();
+  if (file.header.empty() && file.columns.size() >= 2 && file.columns[0] == Column::user &&
+      !arguments.has("--columns") && summary.users < summary.items) {
+    std::string swapped = "item,user";
+    for (const Column column : std::span(file.columns).subspan(2))
+      swapped += fmt::format(",{}", name_of(column));
+    note(
+        fmt::format("the first column was taken for users; to swap users and items, import into a "
+                    "new store with --columns {}",
+                    swapped));
+  }
+  if (summary.load.outdated > 0 &&
+      std::ranges::none_of(summary.files,
+                           [](const FileSummary& read) { return read.first_time.has_value(); }) &&
+      !format_of(arguments).adds()) {
+    note(
+        "a row with no time leaves a stored rating that has one; ingest the file to replace those");
+  }
+}
+
 void import_ratings(const Arguments& arguments) {
   const Style style = style_of(arguments);
   const ImportSummary summary = import_with_progress(arguments);
+  note_understanding(summary, arguments);
 
-  const std::string scale = summary.scale.to_string();
-  std::uint64_t skipped = 0;
+  std::uint64_t rows = 0;
+  std::vector<Time> times;
   for (const FileSummary& file : summary.files) {
-    note_reading(file);
-    skipped += file.skipped + file.bad;
+    rows += file.rows + file.bad;
+    if (file.first_time && file.last_time)
+      times.insert(times.end(), {*file.first_time, *file.last_time});
   }
-  if (summary.scale_inferred) note(fmt::format("inferred the scale {}", scale));
   const LoadSummary& load = summary.load;
-  Results results(style, {"rows", "added", "replaced", "outdated", "skipped", "scale"});
-  results.add({load.rows + skipped, load.added, load.replaced, load.outdated, skipped, scale});
+  const std::uint64_t skipped = rows - std::min(rows, load.rows);
+  const bool is_dry = arguments.flag("--dry-run");
+  if (is_dry) note("nothing was written");
+  const auto stored = [&](std::uint64_t count) { return is_dry ? Cell() : Cell(count); };
+  const std::string scale = summary.scale.to_string();
+  if (style == Style::table) {
+    Results results(style, {"rows", "added", "replaced", "outdated", "skipped", "scale"});
+    results.add(
+        {rows, stored(load.added), stored(load.replaced), stored(load.outdated), skipped, scale});
+    return results.flush();
+  }
+  Results results(style, {"rows", "added", "replaced", "outdated", "skipped", "scale", "users",
+                          "items", "first_time", "last_time"});
+  results.add({rows, stored(load.added), stored(load.replaced), stored(load.outdated), skipped,
+               scale, summary.users, summary.items,
+               times.empty() ? Cell() : Cell(std::ranges::min(times)),
+               times.empty() ? Cell() : Cell(std::ranges::max(times))});
   results.flush();
 }
 
@@ -92,7 +140,8 @@ std::vector<Command> file_commands() {
                              {"--item", "Only this item's ratings", optional, "ID"}};
   return {
       {"import", "Load rating files, creating the store if there is none",
-       join({store_parameters(), sources, format_parameters(), log_parameters()}), import_ratings},
+       join({store_parameters(), sources, format_parameters({"event logs", "loading"})}),
+       import_ratings},
       {"export", "Print ratings as CSV", join({store_parameters(), choice}), export_ratings},
   };
 }

@@ -7,6 +7,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <chrono>
+
 namespace cairn::cli {
 namespace {
 
@@ -14,12 +17,11 @@ using enum Parameter::Kind;
 
 constexpr unsigned megabyte_shift = 20;
 
-Parameters file_parameters(bool for_logs) {
-  Parameters parameters;
-  for (const auto& option : options::file_options()) {
-    if (option.applies_to.empty() != for_logs) parameters.push_back(parameter_of(option));
-  }
-  return parameters;
+std::string date_of(Time time) {
+  const std::chrono::year_month_day day(
+      std::chrono::floor<std::chrono::days>(std::chrono::sys_seconds(std::chrono::seconds(time))));
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
+                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
 }
 
 }  // namespace
@@ -64,8 +66,15 @@ Parameter scale_parameter(Parameter::Kind kind) {
   return {"--scale", "The values the store accepts, such as 1:5, 0.5:5:0.5 or unary", kind, "S"};
 }
 
-Parameters format_parameters() { return file_parameters(false); }
-Parameters log_parameters() { return file_parameters(true); }
+Parameters format_parameters(std::initializer_list<std::string_view> uses) {
+  Parameters parameters;
+  for (const auto& option : options::file_options()) {
+    if (option.applies_to.empty() || std::ranges::count(uses, option.applies_to) > 0) {
+      parameters.push_back(parameter_of(option));
+    }
+  }
+  return parameters;
+}
 
 FileFormat format_of(const Arguments& arguments) {
   return options_of(options::file_options(), arguments);
@@ -84,8 +93,17 @@ void note_reading(const FileSummary& file) {
     text += file.header.empty() ? fmt::format("column {}", at + 1)
                                 : fmt::format("\"{}\"", wire::printable(file.header[at]));
   }
+  if (file.first_time && file.last_time) {
+    text += fmt::format("; times run from {} to {}", date_of(*file.first_time),
+                        date_of(*file.last_time));
+  }
   note(text);
   note_bad_rows(file);
+  if (file.counted_before == 0) return;
+  note(
+      fmt::format("{}: passed over the first {} rows, which this store has counted before; "
+                  "--count-again adds them again",
+                  file.name, file.counted_before));
 }
 
 void note_bad_rows(const FileSummary& file) {

@@ -21,9 +21,8 @@ void print_count(const Arguments& arguments, std::string_view key, std::uint64_t
 
 Parameter scale_parameter(Parameter::Kind kind);
 
-Parameters format_parameters();
-/// --add and --weights.
-Parameters log_parameters();
+/// The options of every command that reads a file, and those whose `applies_to` is among `uses`.
+Parameters format_parameters(std::initializer_list<std::string_view> uses = {});
 /// Includes those, where the command has them.
 FileFormat format_of(const Arguments& arguments);
 /// Says how a file was read, and which rows --skip-bad left out.

@@ -21,19 +21,23 @@ void ingest_ratings(const Arguments& arguments) {
     results.add({rows});
     results.flush();
   };
-  OpenOptions open = open_options(arguments, OpenMode::must_exist);
+  OpenOptions open =
+      open_options(arguments, options.format.dry_run ? OpenMode::read_only : OpenMode::must_exist);
   if (arguments.flag("--unsynced")) open.durability = Durability::unsynced;
 
   Store store = Store::open(arguments.text("STORE"), open);
   const IngestSummary summary =
       ingest(store, arguments.has("FILE") ? arguments.text("FILE") : "-", options);
-  note_bad_rows(summary.file);
-  if (summary.resumed > 0) note(fmt::format("resumed after row {}", summary.resumed));
+  const bool is_repeat = options.source.empty() && summary.resumed > 0;
+  if (!summary.stopped && (options.format.dry_run || is_repeat)) {
+    note_reading(summary.file);
+  } else {
+    note_bad_rows(summary.file);
+    if (summary.resumed > 0) note(fmt::format("resumed after row {}", summary.resumed));
+  }
   if (summary.completed_row) {
-    note(fmt::format(
-        "row {} was half written when it was last read, and has now been applied in full; if its "
-        "last column is an id, the rating under the shorter id is still there",
-        summary.resumed));
+    note(fmt::format("row {} was half written when it was last read; the whole row has replaced it",
+                     summary.resumed));
   }
   if (summary.file.held_back) {
     note(
@@ -60,7 +64,7 @@ std::vector<Command> ingest_commands() {
        "though they were reported durable",
        flag}};
   return {{"ingest", "Stream ratings in, printing how many rows are on disk",
-           join({store_parameters(), input, format_parameters(), log_parameters()}),
+           join({store_parameters(), input, format_parameters({"event logs", "loading"})}),
            ingest_ratings}};
 }
 

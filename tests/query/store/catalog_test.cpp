@@ -128,12 +128,27 @@ TEST_CASE("catalogue files are read whatever their titles and tags hold") {
   CHECK(read("Tags\tyear\tName\tID\nA | B|C|D||E\t1999\tUp, Up; Away\t1\n") == one);
   CHECK(read("1|Up, Up|1999|x\n", {.columns = parse_columns("item,title")}) ==
         Entries{{"1", "Up, Up"}});
-  check_error(ErrorKind::invalid_input, "--columns", [] { read("1|Up|1999|x\n"); });
+  check_error(ErrorKind::invalid_input, "columns set to item,title", [] { read("1|Up|1999|x\n"); });
   check_error(ErrorKind::invalid_input, "line 2: the header must be the first row",
               [] { read("Our,films\nitem,title\n1,Up\n"); });
   CHECK(read("Our films,\nitem,title\n1,Up\n") == Entries{{"1", "Up"}});
   check_error(ErrorKind::invalid_input, "no title or tags", [] { read("user,item,rating\n"); });
   check_error(ErrorKind::invalid_input, "line 2: expected 2", [] { read("1,Up\n2,Up, Up\n"); });
+}
+
+TEST_CASE_FIXTURE(Films, "a catalogue file changes the columns that it has, and no others") {
+  const TempFolder inputs;
+  const auto load = [&](std::string_view text, const FileFormat& format = {}) {
+    Batch batch;
+    read_catalog(write_text(inputs / "items", text), batch, format);
+    store.write(batch);
+    return store.catalog_entry("a").value_or(CatalogEntry());
+  };
+  CHECK(load(",sku,price,brand\n0,a,2.5,Acme\n") ==
+        CatalogEntry{"a", "Alien", {"space"}, false, {{"brand", "Acme"}, {"price", 2.5}}});
+  CHECK(load("{\"id\":\"b\",\"title\":\"B\"}\n{\"id\":\"a\",\"brand\":null}\n") ==
+        CatalogEntry{"a", "Alien", {"space"}, false, {{"price", 2.5}}});
+  CHECK(load("item,cost,price\na,1,NA\n", {.columns = parse_columns("item,-")}).fields.empty());
 }
 
 TEST_CASE("an encoding is named, never guessed") {
@@ -144,7 +159,7 @@ TEST_CASE("an encoding is named, never guessed") {
               8},
              {.encoding = "utf-16"}) == Entries{{"1", "é"}});
   check_error(ErrorKind::invalid_input, "items, line 2", [&] { read(latin); });
-  check_error(ErrorKind::invalid_input, "--encoding latin1", [&] { read(latin); });
+  check_error(ErrorKind::invalid_input, "encoding set to latin1", [&] { read(latin); });
   check_error(ErrorKind::invalid_input, "line 2: the text is not ascii",
               [&] { read(latin, {.encoding = "ascii"}); });
   check_error(ErrorKind::invalid_input, "line 1: the text is not utf-8",

@@ -56,7 +56,7 @@ TEST_CASE_FIXTURE(Feed, "a different or shorter input is refused and changes not
   run(rows(20));
   const auto before = store.position("log");
   for (const std::string& text : {"x" + rows(30), rows(19), rows(19) + "u0,i19,4\n", rows(0)}) {
-    check_error(ErrorKind::invalid_input, "new --source", [&] { run(text); });
+    check_error(ErrorKind::invalid_input, "under a new name", [&] { run(text); });
     CHECK(reported.empty());
   }
   CHECK(store.position("log") == before);

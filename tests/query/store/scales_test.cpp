@@ -132,6 +132,8 @@ TEST_CASE("only counts add up") {
 }
 
 TEST_CASE_FIXTURE(Counts, "a log's columns are recognised") {
+  // Some of these differ only in their headers.
+  plain.count_again = weighted.count_again = true;
   for (const char* log :
        {"a,x\na,x\n", "a,x,2\na,y,0\n", "user,track,plays\na,x,2\n",
         "user,item,event\na,x,view\na,x,buy\n", "a,x,1700000000\na,x,1700000001\n"}) {
@@ -160,7 +162,7 @@ TEST_CASE_FIXTURE(Counts, "a log that would need a guess is refused") {
   check_error(invalid, "\"cart\" has no weight", [&] { import("a,x,cart\n", weighted); });
   check_error(invalid, "needs an event column", [&] { import("a,x\n", weighted); });
   plain.columns = parse_columns("user,item,event");
-  check_error(invalid, "needs --weights", [&] { import("a,x,view\n", plain); });
+  check_error(invalid, "needs weights", [&] { import("a,x,view\n", plain); });
   CHECK(store.stats().ratings == 0);
 }
 

@@ -24,9 +24,10 @@ TEST_CASE("layouts that people save give the same ratings") {
            "# made by a, b, c\nuser\titem\trating\nann\t007\t4,5\n李\tx\t2\n",
            "user,item,rating,\nann,007,4.5,\n李,x,2,\n",
            "user,item,rating\nann,007,4.5\n李,x,2,,\n",
-           "user,item,weight,,\nann,007,4.5\n李,x,2,\n",
+           "user,item,stars,,\nann,007,4.5\n李,x,2,\n",
            "ann,007,4.5,,,\n李,x,2,,,\n",
-           "\"\",\"user\",\"item\",\"Feedback\"\n\"1\",\"ann\",\"007\",4.5\n\"2\",\"李\",\"x\",2\n",
+           "\"\",\"user\",\"item\",\"Your "
+           "rating\"\n\"1\",\"ann\",\"007\",4.5\n\"2\",\"李\",\"x\",2\n",
            "Unnamed: 0,USER ID,Item.Id,weight\n0,ann,007,4.5\n1,李,x,2\n",
            "\"user\" \"item\" \"rating\"\n\"7\" \"ann\"  \"007\" 4.5\n\"9\" \"李\" \"x\" 2\n",
            "user\titem\trating\n1\tann\t007\t4.5\n2\t李\tx\t2\n",
@@ -90,26 +91,28 @@ TEST_CASE("a comma that could group thousands needs the flag, or an earlier deci
 }
 
 TEST_CASE("what reads two ways, or is no table, is refused even when bad rows are skipped") {
+  std::string unrated;
+  for (int row = 0; row < 2000; ++row) unrated += "{\"user\":1,\"item\":2}\n";
   for (const bool skip_bad : {false, true}) {
     check_refusals(
         {
-            {"a,b,1,01/02/2024\n", "--dates day-first"},
-            {"a;b;1,234\n", "--decimal-comma"},
-            {"a,b,\"4,5\"\n", "--decimal-comma"},
-            {"ann a 4,5\n", "--separator"},
+            {"a,b,1,01/02/2024\n", "dates set to day-first"},
+            {"a;b;1,234\n", "decimal-comma set to true"},
+            {"a,b,\"4,5\"\n", "decimal-comma set to true"},
+            {"ann a 4,5\n", "separator set to space"},
             {"user,item,rating\n1,7,4,5\n1,8,3,5\n", "line 3: the first row has one column more"},
             {"ann,a\nuser,item\nbob,b\n", "line 2: the header must be the first row"},
             {"Spring survey\n1,2,3\n", "remove the first row if it is a title"},
-            {"person,thing\n1,2\n", "--no-header"},
-            {"user,Alien,Heat\nann,1,2\n", "--matrix"},
+            {"person,thing\n1,2\n", "header set to false"},
+            {"user,Alien,Heat\nann,1,2\n", "matrix set to true"},
             {"a,\"b\nc,d\"e,1\n", "line 1: column 2 has a stray quote"},
             {"PK\x03\x04....", "in.csv, line 1: this is a spreadsheet workbook"},
             {"\xD0\xCF\x11\xE0....", "spreadsheet workbook"},
-            {"\xFF\xFEu\0,\0i\0"s, "--encoding utf-16"},
-            {"u\0,\0i\0"s, "--encoding utf-16le"},
+            {"\xFF\xFEu\0,\0i\0"s, "encoding set to utf-16"},
+            {"u\0,\0i\0"s, "encoding set to utf-16le"},
             {R"([{"user":"a","item":"b"}])", "one object a line"},
-            {"{\"user\":1,\"item\":2}\n{\"user\":1,\"item\":3,\"weight\":4}\n",
-             "line 2: the key \"weight\" is not in the first object"},
+            {unrated + "{\"user\":1,\"item\":3,\"weight\":4}\n",
+             "line 2001: the key \"weight\" is not in the first objects"},
             {std::string(3 * max_row_bytes, 'x'), "line 1: the row is longer than"},
         },
         {.skip_bad = skip_bad});
@@ -122,10 +125,10 @@ TEST_CASE("rows that would be misread are refused") {
       {"user,item,rating\n7,7,4,5\n", "line 2: expected 3 columns but found 4"},
       {"user,item,\nann,a,4\n", "line 2: expected 2 columns but found 3"},
       {"a,b\na,c,4\n", "line 2: expected 2 columns but found 3"},
-      {"a,b,4\na,c\n", "--skip-bad"},
+      {"a,b,4\na,c\nb,b,4\nc,b,4\nd,b,4\n", "skip-bad set to true"},
       {"a,b,4\nuser,item,rating,time\n", "line 2: expected 3 columns"},
       {"user,item\na,b\nuser,item\n", "line 3: the header is repeated"},
-      {"a,Am\xE9lie,4\n", "--encoding latin1"},
+      {"a,Am\xE9lie,4\n", "encoding set to latin1"},
       {std::string(max_id_bytes + 1, 'x') + ",b,4\n", "the limit is 4096"},
       {json + R"({"user":1,"item":2})", "line 2: column 3 (rating): the rating is empty"},
       {json + R"({"user":1,"item":[2],"rating":3})", "the id is not a string or a number"},
@@ -156,7 +159,7 @@ TEST_CASE("a grid gives a rating for each cell that is not a gap") {
           {"Name,a,b\nann,1,2,\n", "one cell short or the rows end in a separator"},
           {"a,b,c\nann,1,2\nbob,1,2,3\n", "begin the header with a cell that says user"},
           {"movie,ann,bob\nUp,1,2\n", "a row for each item"},
-          {"user,item,rating\n1,2,3\n", "leave out --matrix"},
+          {"user,item,rating\n1,2,3\n", "without matrix"},
       },
       format);
   format.header = false;
@@ -167,8 +170,13 @@ TEST_CASE("a grid gives a rating for each cell that is not a gap") {
 TEST_CASE("bad rows are all counted, and only the first are described") {
   std::string text = "a,x,1\na,\"y\"z,1\na,y\n,y,1\na,\"q\",2\n";
   for (int row = 0; row < 100; ++row) text += "a,y,nan\n";
-  const auto [rows, summary] = read_all(text + "b,x,3\n", {.skip_bad = true});
-  CHECK(rows == Ratings{{"a", "x", 1}, {"a", "q", 2}, {"b", "x", 3}});
+  Ratings good = {{"a", "x", 1}, {"a", "q", 2}};
+  for (int row = 0; row < 200; ++row) {
+    text += "b,x,3\n";
+    good.push_back({"b", "x", 3});
+  }
+  const auto [rows, summary] = read_all(text, {.skip_bad = true});
+  CHECK(rows == good);
   CHECK(summary.bad == 103);
   REQUIRE(summary.faults.size() == max_described_rows);
   CHECK(summary.faults[3].c_str() == doctest::Contains("line 6: column 3 (rating)"));

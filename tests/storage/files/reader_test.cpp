@@ -41,7 +41,7 @@ TEST_CASE("the usual forms of a file give the same ratings") {
            "\xEF\xBB\xBFuser,item,rating\nann,007,4.5\nbob,Amélie,-2\n",
            "\"user\",\"item\",\"rating\"\r\n\"ann\",\"007\",4.5\r\n\"bob\", \"Amélie\" ,\"-2\"",
            "Score,movie_id,note,User-ID\n4.5,007,x,ann\n-2,Amélie,,bob\n",
-           ",userId,ISBN,Feedback\n0,ann,007,4.5\n1,bob,Amélie,-2\n",
+           ",userId,ISBN,review_score\n0,ann,007,4.5\n1,bob,Amélie,-2\n",
            "user,item,rating,timestamp\nann,007,4.5,\nbob,Amélie,-2,\n",
        }) {
     CAPTURE(text);
@@ -101,12 +101,12 @@ TEST_CASE("a bad row is refused with its place and its text") {
       {"a,b,1\na,c\n", R"(line 2: expected 3 columns but found 2 in "a,c")"},
       {"a,b,1\na,\"c,1\nb,d,1\n", "line 2: column 2 opens a quote that is never closed"},
       {"a,\"b\"c,1\n", "line 1: column 2 has a stray quote"},
-      {"a:b:1\n", "--separator"},
+      {"a:b:1\n", "separator set to :"},
       {"a,b,1,2,3\n", "5 columns and no header"},
-      {"wer,was,wie\na,b,1\n", "--columns"},
+      {"wer,was,wie\na,b,1\n", "columns set to user,item,rating"},
       {"Item;Ratings\na;1\n", "no user column"},
       {"user,movie,product,rating\n", "more than one item column"},
-      {"user,item,one,two\n", "cannot tell which column is the rating"},
+      {"user,item,one,two\na,b,1,2\n", "cannot tell whether \"one\" is the rating"},
       {"a,b,1\n" + std::string(3 * max_row_bytes, 'x'), "line 2: the row is longer than"},
       {"a,\"b" + std::string(2 * max_row_bytes, '\n'), "line 1: a quote is not closed within"},
   };

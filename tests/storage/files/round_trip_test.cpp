@@ -173,6 +173,7 @@ class Dialect {
         byte_order_mark_(dice.toss()),
         gzip_(dice.toss()),
         decimal_comma_(separator_ == ";" && dice.toss()) {
+    format_.keep_ids = true;  // One of the ids is NaN.
     const bool has_header = dice.toss();
     if (dice.toss()) {
       dice.shuffle(columns_);
@@ -223,11 +224,11 @@ class Dialect {
     if (column == Column::rating) {
       return boost::replace_all_copy(fmt::to_string(rating.value), ".", decimal_comma_ ? "," : ".");
     }
-    // Import takes one apostrophe off what would otherwise be a formula.
+    // Import takes one apostrophe off what would otherwise be a formula or a missing id.
     const std::string& id = column == Column::user ? rating.user : rating.item;
     const std::size_t first = id.find_first_not_of('\'');
-    const bool loses_one =
-        first > 0 && first < id.size() && id.find_first_of(formula_starts) == first;
+    const bool loses_one = first > 0 && first < id.size() &&
+                           (id.find_first_of(formula_starts) == first || id.substr(first) == "NaN");
     return loses_one ? "'" + id : id;
   }
 

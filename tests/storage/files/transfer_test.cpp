@@ -40,9 +40,29 @@ TEST_CASE("export is sorted, quoted and safe to open in a spreadsheet") {
 }
 
 TEST_CASE("export then import keeps any id, value and time") {
-  constexpr auto pieces = std::to_array<std::string_view>(
-      {"a", "0", " ", "\t", ",",  ";", "::",   "\"",           "'",    "=",
-       "+", "-", "@", "\n", "\r", "é", "\x1b", "\xEF\xBB\xBF", "user", std::string_view("\0", 1)});
+  constexpr auto pieces = std::to_array<std::string_view>({"a",
+                                                           "0",
+                                                           " ",
+                                                           "\t",
+                                                           ",",
+                                                           ";",
+                                                           "::",
+                                                           "\"",
+                                                           "'",
+                                                           "=",
+                                                           "+",
+                                                           "-",
+                                                           "@",
+                                                           "\n",
+                                                           "\r",
+                                                           "é",
+                                                           "\x1b",
+                                                           "\xEF\xBB\xBF",
+                                                           "user",
+                                                           "NA",
+                                                           ".0",
+                                                           "1E+12",
+                                                           std::string_view("\0", 1)});
   const std::array<std::optional<Time>, 6> times = {
       std::nullopt, 0, -5, 1'700'000'000, -62'135'596'800, 253'402'300'799};
   std::mt19937_64 random(1);
@@ -91,7 +111,7 @@ TEST_CASE("a bad file changes no store and creates none") {
   CHECK_THROWS_WITH(import_files(existing.store, std::array{write_text(folder / "bad", "a,b,55")}),
                     Contains("bad, line 1: column 3 (rating)"));
   CHECK_THROWS_WITH(import_files(folder / "new", std::array{write_text(folder / "empty", "")}),
-                    Contains("--scale"));
+                    Contains("with scale set to"));
 }
 
 TEST_CASE("export reports a stream that fails") {

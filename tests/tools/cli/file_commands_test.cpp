@@ -12,7 +12,8 @@ TEST_CASE_FIXTURE(Shell, "--skip-bad loads the rest and says what it left out") 
   refuses("cairn import s r.csv --scale 1:5", 1, "r.csv, line 3");
   CHECK_FALSE(exists("s"));
   const Outcome outcome = run("cairn import s r.csv --scale 1:5 --skip-bad --json");
-  CHECK(outcome.out == R"({"rows":4,"added":1,"replaced":1,"outdated":0,"skipped":2,"scale":"1:5"})"
+  CHECK(outcome.out == R"({"rows":4,"added":1,"replaced":1,"outdated":0,"skipped":2,"scale":"1:5",)"
+                       R"("users":1,"items":1,"first_time":null,"last_time":null})"
                        "\n");
   for (const char* words : {"left out 2 bad rows", "r.csv, line 3", "r.csv, line 4"}) {
     CHECK(outcome.err.c_str() == Contains(words));

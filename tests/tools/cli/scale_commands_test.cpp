@@ -23,7 +23,9 @@ TEST_CASE_FIXTURE(Shell, "add, import and ingest sum into counts") {
   CHECK(run(resumable).err.c_str() == Contains("no line end"));
   ok("echo y >>log && " + resumable + " && " + resumable);
   CHECK(column("cairn export s", "rating") == "18 12");
-  ok("printf b,y | cairn ingest s --add");
+  refuses("printf b,y | cairn ingest s --add", 1, "in the middle of a line");
+  ok("echo b,y | cairn ingest s --add");
+  CHECK(run("echo b,y | cairn ingest s --add").err.c_str() == Contains("--count-again"));
   CHECK(column("cairn export s", "rating") == "18 13");
 }
 

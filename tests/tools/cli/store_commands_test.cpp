@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(Shell, "import says what it read and which scale it inferred")
   CHECK(outcome.err ==
         "cairn: standard input: 2 rows, no header, user from column 1, item from column 2, "
         "rating from column 3\n"
-        "cairn: inferred the scale 1:5\n");
+        "cairn: 1 user and 1 item; inferred the scale 1:5\n");
 
   write("odd", "0 1 2 3\n9 y b 3\n");
   ok("cairn import s odd --columns -,item,user,rating --separator ' ' --header --threads 1");

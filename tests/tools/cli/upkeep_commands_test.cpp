@@ -26,7 +26,7 @@ TEST_CASE_FIXTURE(People, "ingest prints what is durable, and resumes") {
   CHECK(column("echo g,x,3 | cat log - | cairn ingest s --source log --unsynced", "durable") ==
         "2 3");
   CHECK(column("cairn ingest s", "durable") == "0");
-  refuses("cairn ingest s in.csv --source log", 1, "new --source");
+  refuses("cairn ingest s in.csv --source log", 1, "--source log-2");
   refuses("cairn ingest s log --source ''", 2, "--source");
   refuses("cairn ingest new log", 1, "new");
   CHECK_FALSE(exists("new"));

@@ -114,6 +114,11 @@ class FileFormat(TypedDict, total=False):
     encoding: str | None
     header: bool | None
     matrix: bool | None
+    item_lists: bool | None
+    baskets: bool | None
+    user: str | None
+    keep_ids: bool | None
+    skip_missing_ids: bool | None
     missing: Iterable[str | SupportsIndex] | None
     dates: Literal[
         "day-first",
@@ -123,6 +128,9 @@ class FileFormat(TypedDict, total=False):
     skip_bad: bool | None
     add: bool | None
     weights: dict[str, int] | None
+    count_again: bool | None
+    tag_separator: str | None
+    dry_run: bool | None
     progress: Callable[[int, float | None], object] | None
 
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <stop_token>
 
-namespace cairn::files {
+namespace cairn::query {
 
 /// Waits for input in a way that another thread can interrupt.
 class InputWatch {
@@ -28,4 +28,4 @@ class InputWatch {
   std::optional<std::stop_callback<std::function<void()>>> on_stop_;
 };
 
-}  // namespace cairn::files
+}  // namespace cairn::query

@@ -1,4 +1,4 @@
-#include "storage/files/input_watch.hpp"
+#include "query/store/inputs/input_watch.hpp"
 
 #include <cairn/error.hpp>
 
@@ -10,7 +10,7 @@
 #include <cerrno>
 #include <system_error>
 
-namespace cairn::files {
+namespace cairn::query {
 namespace {
 
 Error cannot_wait() {
@@ -41,4 +41,4 @@ bool InputWatch::poll(int descriptor, int timeout) const {
   }
 }
 
-}  // namespace cairn::files
+}  // namespace cairn::query
