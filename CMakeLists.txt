@@ -23,19 +23,7 @@ add_subdirectory(storage/files)
 add_subdirectory(query/models/latent)
 add_subdirectory(query)
 set(cairn_layers cairn_crn cairn_storage cairn_files cairn_latent cairn_query)
-
-# One shared library, so that a program which links it needs none of its dependencies' packages.
-add_library(cairn SHARED)
-add_library(cairn::cairn ALIAS cairn)
-target_link_libraries(cairn PRIVATE ${cairn_layers})
-target_compile_features(cairn PUBLIC cxx_std_20)
-target_include_directories(cairn PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-# Before 1.0, a minor version may break the ABI.
-set_target_properties(cairn PROPERTIES
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+include(cmake/Library.cmake)
 
 if(CAIRN_CLI)
   add_subdirectory(tools/wire)

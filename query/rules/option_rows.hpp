@@ -9,6 +9,8 @@
 
 /// Makes the rows of the option tables. The type of a row's field decides how it is read and
 /// written.
+// They are not part of the API, although they share its namespace.
+#pragma GCC visibility push(hidden)
 namespace cairn::options {
 
 /// Each of these throws invalid_input unless the text is a value of the option.
@@ -110,3 +112,4 @@ Option<OwnerOf<field>> row(Description description) {
 }
 
 }  // namespace cairn::options
+#pragma GCC visibility pop

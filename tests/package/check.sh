@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # usage: check.sh installed BUILD_FOLDER | check.sh fetched
 #
-# Builds and runs the README's example outside the checkout, against the installed package or
-# against the last commit through FetchContent.
+# Builds and runs the README's example outside the checkout, against both installed libraries
+# or against the last commit through FetchContent.
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -22,6 +22,10 @@ case $1 in
     mv prefix moved
     moved/bin/cairn init empty.cairn --scale 1:5
     ldd moved/bin/cairn | grep -F "$scratch/moved/"
+    cmake -B static -DCMAKE_PREFIX_PATH="$scratch/moved" -DCAIRN_TARGET=static
+    cmake --build static
+    (cd static && ./example)
+    if ldd static/example | grep libcairn; then exit 1; fi
     cmake -B build -DCMAKE_PREFIX_PATH="$scratch/moved"
     ;;
   fetched)

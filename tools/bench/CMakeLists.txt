@@ -13,6 +13,7 @@ cairn_sources(sources EXCEPT python/ soak/)
 add_executable(cairn_bench ${sources})
 cairn_target(cairn_bench)
 set_target_properties(cairn_bench PROPERTIES OUTPUT_NAME cairn-bench)
+# The layers' objects, not the shared library, since some workloads reach below the public API.
 target_link_libraries(cairn_bench PRIVATE
-  cairn::cairn absl::flat_hash_map benchmark::benchmark CLI11::CLI11 fmt::fmt hwy::hwy
+  ${cairn_layers} absl::flat_hash_map benchmark::benchmark CLI11::CLI11 fmt::fmt hwy::hwy
   RocksDB::rocksdb-shared Threads::Threads)
