@@ -1,10 +1,10 @@
 #include "storage/write/retry_keys.hpp"
 
 #include "storage/bulk/staged_ratings.hpp"
-#include "storage/format/message.hpp"
+
+#include <cairn/error.hpp>
 
 #include <fmt/format.h>
-#include <schema.capnp.h>
 #include <boost/uuid/name_generator_sha1.hpp>
 
 namespace cairn::storage {
@@ -91,23 +91,6 @@ KeyedWrite KeyedWrite::of(const StagedRatings& ratings) {
     for (Number number = 0; number < ids.size(); ++number) contents.add(ids.id(number));
   }
   return {Hasher(*ratings.key).finish(), contents.finish()};
-}
-
-std::string encode(const Receipt& receipt) {
-  const std::size_t bytes = receipt.contents_hash.size() + std::span(receipt.result).size_bytes();
-  return build_message<schema::Receipt>(bytes, [&](auto root) {
-    root.setContentsHash(as_data(receipt.contents_hash));
-    root.setTime(receipt.time);
-    root.setSerial(receipt.serial);
-    root.setResult(kj::arrayPtr(receipt.result.data(), receipt.result.size()));
-  });
-}
-
-void decode(std::string_view bytes, Receipt& receipt) {
-  read_message<schema::Receipt>(bytes, [&](auto root) {
-    receipt = {as_string(root.getContentsHash()), root.getTime(), root.getSerial(), {}};
-    for (const std::uint64_t count : root.getResult()) receipt.result.push_back(count);
-  });
 }
 
 std::optional<std::string> RetryKeys::get(const std::string& key) const {

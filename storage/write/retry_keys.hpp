@@ -1,5 +1,6 @@
 #pragma once
 
+#include "storage/format/receipt.hpp"
 #include "storage/rocks/record_sink.hpp"
 #include "storage/rocks/snapshot.hpp"
 
@@ -21,16 +22,6 @@ struct KeyedWrite {
   std::string key_hash;
   std::string contents_hash;
 };
-
-/// What is remembered of a keyed write.
-struct Receipt {
-  std::string contents_hash;
-  Time time = 0;
-  std::uint64_t serial = 0;  ///< Its place in the order in which keys expire.
-  std::vector<std::uint64_t> result;
-};
-std::string encode(const Receipt& receipt);
-void decode(std::string_view bytes, Receipt& receipt);
 
 /// The store's retry keys, with the changes that one commit makes to them.
 class RetryKeys {

@@ -11,11 +11,13 @@ endif()
 
 # clang finds fault with libstdc++ 12's own std::stable_sort.
 add_compile_options(-Wno-deprecated-declarations)
+set(crn ${PROJECT_SOURCE_DIR}/crn)
 set(storage ${PROJECT_SOURCE_DIR}/storage)
 
 # The fuzzers take single sources, since the whole library is slow to build with sanitizers.
-add_library(cairn_fuzz OBJECT entry.cpp ${PROJECT_SOURCE_DIR}/crn/error.cpp
-  ${PROJECT_SOURCE_DIR}/crn/scale.cpp ${storage}/write/checks.cpp ${storage}/bulk/scale_inference.cpp)
+add_library(cairn_fuzz OBJECT entry.cpp ${crn}/error.cpp ${crn}/scale.cpp
+  ${storage}/bulk/scale_inference.cpp ${storage}/catalog/fields.cpp ${storage}/write/checks.cpp
+  ${storage}/write/counts.cpp)
 cairn_target(cairn_fuzz)
 target_link_libraries(cairn_fuzz PUBLIC Boost::headers fmt::fmt hwy::hwy)
 target_link_options(cairn_fuzz INTERFACE -fsanitize=fuzzer)
@@ -31,9 +33,9 @@ capnp_generate_cpp(schema_sources schema_headers ${storage}/format/schema.capnp)
 # message.hpp mends Cap'n Proto's headers for clang.
 set_source_files_properties(${schema_sources} PROPERTIES
   COMPILE_OPTIONS "-w;-include;${storage}/format/message.hpp")
-add_executable(fuzz_records records.cpp one_record.cpp ${schema_sources}
-  ${storage}/format/catalog.cpp ${storage}/format/merging.cpp ${storage}/format/model_records.cpp
-  ${storage}/format/records.cpp ${storage}/format/settings_record.cpp
+file(GLOB format_sources CONFIGURE_DEPENDS ${storage}/format/*.cpp)
+add_executable(fuzz_records records.cpp one_record.cpp ${schema_sources} ${format_sources}
+  ${crn}/cancellation.cpp ${crn}/days.cpp
   ${PROJECT_SOURCE_DIR}/query/rules/option_values.cpp ${PROJECT_SOURCE_DIR}/query/rules/rule_options.cpp)
 cairn_target(fuzz_records)
 target_include_directories(fuzz_records SYSTEM PRIVATE ${CAPNPC_OUTPUT_DIR})

@@ -1,4 +1,4 @@
-// Linked in place of storage/rocks/database.cpp.
+// Linked in place of storage/rocks/snapshot.cpp.
 
 #include "tests/fuzz/one_record.hpp"
 
@@ -17,7 +17,8 @@ const storage::Snapshot& fuzz::holding(std::optional<std::string_view> record) {
 
 namespace storage {
 
-Snapshot::Snapshot(std::shared_ptr<Database> database) : database_(std::move(database)) {}
+Snapshot::Snapshot(std::shared_ptr<Database> database, std::shared_ptr<const Overlay> overlay)
+    : database_(std::move(database)), overlay_(std::move(overlay)) {}
 Snapshot::~Snapshot() = default;
 
 bool Snapshot::get(Family /*family*/, std::string_view /*key*/, std::string& value) const {
@@ -26,6 +27,11 @@ bool Snapshot::get(Family /*family*/, std::string_view /*key*/, std::string& val
 }
 
 void Snapshot::scan(Family /*family*/, std::string_view prefix, const Visitor& visit) const {
+  if (held) visit(prefix, *held);
+}
+
+void Snapshot::scan_from(Family /*family*/, std::string_view prefix, std::string_view /*from*/,
+                         const StoppingVisitor& visit) const {
   if (held) visit(prefix, *held);
 }
 

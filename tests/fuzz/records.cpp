@@ -3,8 +3,12 @@
 
 #include "storage/format/records.hpp"
 #include "storage/format/catalog.hpp"
+#include "storage/format/day_records.hpp"
+#include "storage/format/id_order.hpp"
 #include "storage/format/merging.hpp"
 #include "storage/format/model_records.hpp"
+#include "storage/format/receipt.hpp"
+#include "storage/format/saved_lists.hpp"
 #include "storage/format/settings_record.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/one_record.hpp"
@@ -79,10 +83,37 @@ std::string recode_catalog(std::string_view bytes) {
   return entries.empty() ? std::string(bytes) : encode(entries.front());
 }
 
+std::string encode(const OptionTexts& options) {
+  storage::SavedListEdits edits(holding({}));
+  edits.save({"list", options});
+  LastRecord sink;
+  edits.encode_into(sink);
+  return sink.bytes;
+}
+
+std::string recode_saved_list(std::string_view bytes) {
+  return encode(storage::read_saved_list(holding(bytes), "list").value());
+}
+
+std::string encode_id_order(const std::vector<std::string>& ids) {
+  storage::IdOrderEdits edits(nullptr);
+  for (const std::string& id : ids) edits.insert(id);
+  LastRecord sink;
+  edits.encode_into(sink);
+  return sink.bytes;
+}
+
+// Every node of the tree is these bytes, so an inner node is a cycle, which must be noticed.
+std::string recode_id_order(std::string_view bytes) {
+  const auto ids = storage::read_id_page(holding(bytes), {.count = 8}).entries;
+  return ids.empty() ? std::string(bytes) : encode_id_order(ids);
+}
+
 struct Kind {
   std::string sample;
   std::string (*recode)(std::string_view bytes);
   std::optional<Family> merged_in = {};
+  std::string_view key = {};
 };
 
 std::vector<Kind> all_kinds() {
@@ -104,6 +135,11 @@ std::vector<Kind> all_kinds() {
        Family::entities},
       {encode(storage::Summaries{{1, {2, 7, 25}}, {5, {-1, -3, -9}}}), recode<storage::Summaries>,
        Family::summaries},
+      {encode(storage::DaySums{{1, 2, 7}, {4, -1, -3}}), recode<storage::DaySums>, Family::entities,
+       storage::keys::days},
+      {encode(storage::Receipt{"hash", 5, 6, {7, 8}}), recode<storage::Receipt>},
+      {fuzz::encode(OptionTexts{{"tag", {"one", "two"}}}), recode_saved_list},
+      {encode_id_order({"a", "b"}), recode_id_order},
       {fuzz::encode(settings), recode_settings},
       {fuzz::encode(
            storage::ModelHeader{1, {2, 3, {4, 5}, "1:5"}, {.groups = {{.measure = {}, .k = 6}}}}),
@@ -113,11 +149,13 @@ std::vector<Kind> all_kinds() {
   };
 }
 
-void check_merge(Family family, std::span<const std::string_view> parts, bool whole) {
+void check_merge(Family family, std::string_view key, std::span<const std::string_view> parts,
+                 bool whole) {
   std::string merged;
-  if (!succeeds([&] { merged = storage::merge_records(family, "", parts, whole); })) return;
-  require(storage::merge_records(family, "", std::array{std::string_view(merged)}, whole) == merged,
-          "a merged record changed when it was merged again");
+  if (!succeeds([&] { merged = storage::merge_records(family, key, parts, whole); })) return;
+  require(
+      storage::merge_records(family, key, std::array{std::string_view(merged)}, whole) == merged,
+      "a merged record changed when it was merged again");
 }
 
 void check(const Kind& kind, std::string_view bytes) {
@@ -126,7 +164,7 @@ void check(const Kind& kind, std::string_view bytes) {
   }
   if (!kind.merged_in) return;
   const std::array<std::string_view, 3> parts{bytes, kind.sample, bytes};
-  for (const bool whole : {false, true}) check_merge(*kind.merged_in, parts, whole);
+  for (const bool whole : {false, true}) check_merge(*kind.merged_in, kind.key, parts, whole);
 }
 
 // Cap'n Proto's library is not instrumented, so the fuzzer gets no help in finding a valid pointer.
