@@ -18,6 +18,8 @@ struct TargetCase {
 
   /// How much each arc counts. Empty if all count fully.
   std::vector<double> weights;
+  /// Only for `next`: its latest items, newest first.
+  std::vector<RecentItem> recent;
 
   [[nodiscard]] double weight(std::size_t arc) const { return weights.empty() ? 1 : weights[arc]; }
   void load(const Net& net, Side of, Number number) {

@@ -36,6 +36,14 @@ class History {
   std::vector<std::uint32_t> by_item_;  // Positions in order of item. Only long histories have it.
 };
 
+/// One of the latest items of whoever asks what comes next.
+struct RecentItem {
+  Number item;
+  Level level;
+  /// How many items came after it. Items of one time share the mean of their ages.
+  double age;
+};
+
 /// The time of an arc from an item is kept only to the minute, counted from the year 1.
 constexpr Time minute_of(Time time) {
   return time == no_time ? no_time : (time - earliest_time) / 60;

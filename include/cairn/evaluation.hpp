@@ -16,8 +16,9 @@ struct Split {
     holdout,        ///< A random `share`.
     folds,          ///< Each of `folds` random parts in turn.
     leave_one_out,  ///< One random rating of each user who has two or more.
-    time,           ///< The latest `share`. Every rating needs a time.
+    time,           ///< The latest `share` of the ratings, or of a count's events, that have times.
     given,          ///< `test`. Those of its pairs that are in the store are withheld from it.
+    automatic,      ///< `time` if the store's times allow it, and otherwise `holdout`.
   };
   Kind kind = Kind::holdout;
   double share = 0.2;
@@ -40,10 +41,15 @@ struct Scorecard {
   Accuracy all;
   /// The head is the fewest items that hold half of the training ratings; the tail is the rest.
   Accuracy head, tail;
+  /// The three above count only items that are new to a user. This counts only those that a user
+  /// came back to, in lists with `include_rated`. It needs counts, split by time.
+  Accuracy repeated = {};
+  /// How well `next` finds each user's last item, which a split of its own withholds.
+  Accuracy next = {};
 };
 
 struct EvaluationOptions {
-  Split split = {};
+  Split split = {.kind = Split::Kind::automatic};
   Rule rule = {};
   std::size_t count = 10;  ///< The length of the lists.
   bool sweep_k = false;    ///< Also fills Evaluation::by_k.
@@ -60,19 +66,23 @@ struct Evaluation {
   };
 
   std::uint64_t training_ratings = 0, test_ratings = 0, test_users = 0;
-  /// The rule ("cairn"), then the baselines "popularity" and "biases".
+  /// The rule ("cairn"), then the baselines "popularity" and "biases". A test of the future adds
+  /// "recent", which lists what `trending` does.
   std::vector<Scorecard> scorecards;
   std::vector<AtK> by_k;
   /// How many ratings each item has, most first.
   std::vector<std::uint32_t> long_tail;
   /// Says if only a sample was tested, and why lists or ratings were left out.
   std::vector<std::string> notes;
+  /// The kind of split that was made, which is never `automatic`.
+  Split::Kind split = Split::Kind::holdout;
 };
 
-/// What `recommend` and `predict` use in place of the standard preset.
+/// What `recommend`, `predict` and `next` use in place of the standard preset.
 struct Settings {
   std::optional<Rule> lists;
   std::optional<Rule> ratings;
+  std::optional<Rule> next = {};
 
   bool operator==(const Settings&) const = default;
 };
@@ -84,12 +94,14 @@ struct TuneOptions {
   bool save = true;
   bool sweep_k = false;  ///< For Tuning::evaluation, which then takes time beyond the budget.
   Progress progress = {};
+  /// Whether to split by time, or else at random. Unset, it does if the store's times allow it.
+  std::optional<bool> by_time = {};
 };
 
 struct Tuning {
   struct Trial {
     Rule rule;
-    double score = 0;  ///< nDCG for lists, RMSE for ratings.
+    double score = 0;  ///< nDCG for lists and `next`, RMSE for ratings.
     double seconds = 0;
   };
   struct Outcome {
@@ -104,6 +116,7 @@ struct Tuning {
   Outcome lists, ratings;
   /// On that second split: "current", "tuned", then the baselines.
   Evaluation evaluation;
+  Outcome next = {};  ///< It has no trials unless the store has times.
 };
 
 }  // namespace cairn

@@ -31,6 +31,8 @@ std::vector<Column> parse_columns(std::string_view text);
 std::string_view name_of(Column column);
 /// Reads a number, or a word that Scale::value_of_label knows.
 double parse_value(std::string_view text, const Scale& scale);
+/// Epoch seconds, or a date with or without the time of day. With no offset it is in UTC.
+Time parse_time(std::string_view text);
 
 /// What each kind of event adds to a count: a whole number, or 0 to skip its rows.
 using Weights = std::map<std::string, std::uint32_t, std::less<>>;

@@ -16,6 +16,8 @@ namespace cairn {
 struct ProfileEntry {
   std::string item;
   std::optional<double> value = {};
+  /// For Rule::half_life, and for `next`, which otherwise takes a profile as oldest first.
+  std::optional<Time> time = {};
 };
 using Profile = std::vector<ProfileEntry>;
 
@@ -28,9 +30,11 @@ class Target {
   Target(const std::string& user) : user_(user) {}
   Target(const Profile& profile) : profile_(&profile) {}
   // NOLINTEND(*-explicit-*)
+  /// Only for `next`: a stored user's history, and after it the items of the basket.
+  Target(std::string_view user, const Profile& basket) : user_(user), profile_(&basket) {}
 
   [[nodiscard]] std::string_view user() const { return user_; }
-  /// Null for a stored user.
+  /// Null for a stored user alone.
   [[nodiscard]] const Profile* profile() const { return profile_; }
 
  private:
@@ -120,6 +124,21 @@ struct Rule {
   bool explain = false;
   /// Explains, and lets the explanations name other users. Without it they name only items.
   bool name_users = false;
+
+  /// In days: the half-life of the trend, by which a list leans to what is rising. 0 turns it off.
+  std::optional<double> trend = {};
+  /// For `trending`: how many of the latest days count.
+  std::optional<std::size_t> window = {};
+
+  // For `next`, which also takes `k`, `novelty` and `trend`.
+  /// How many places it looks to either side of an item in another user's history.
+  std::optional<std::size_t> reach = {};
+  /// From 0 to 1: the weight of what came before that item.
+  std::optional<double> backward = {};
+  /// How fast the asker's items lose weight as they get older.
+  std::optional<double> fade = {};
+  /// With `include_rated`: how likely the asker is to come back to a recent item.
+  std::optional<double> repeat = {};
 
   [[nodiscard]] bool explains() const { return explain || name_users; }
 

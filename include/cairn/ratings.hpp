@@ -66,7 +66,8 @@ class Batch {
     hide,
     unhide,
     add_row,
-    save_list  ///< Takes the next of saved_lists().
+    save_list,  ///< Takes the next of saved_lists().
+    expire
   };
   struct Change {
     Action action;
@@ -85,6 +86,8 @@ class Batch {
              std::optional<Time> time = {});
   /// A row of an event log: like add(), but with no time it gets none.
   Batch& add_row(Rating event);
+  /// Removes one rating if it is older than `before`, or the older events of a count.
+  Batch& expire(std::string_view user, std::string_view item, Time before);
   Batch& unrate(std::string_view user, std::string_view item);
 
   /// Removes every rating, any catalogue entry, and the id. Store::compact then clears it from the

@@ -106,6 +106,11 @@ class Store {
 
   /// Items the target has not rated, best first. Popular items fill what neighbours cannot.
   [[nodiscard]] std::vector<Pick> recommend(Target target, const ListOptions& options = {}) const;
+  /// What follows a user's history, or a visitor's profile, oldest first. Where no order is known,
+  /// it is the default list of recommend().
+  [[nodiscard]] std::vector<Pick> next(Target target, const ListOptions& options = {}) const;
+  /// The items that were rated most in the last Rule::window days, or with no times, ever.
+  [[nodiscard]] std::vector<Pick> trending(const ListOptions& options = {}) const;
   /// The most similar users. Empty for an unknown one.
   [[nodiscard]] std::vector<Neighbor> neighbors(Target target,
                                                 const ListOptions& options = {}) const;
@@ -160,6 +165,14 @@ class Store {
   void refresh();
   [[nodiscard]] Verification verify() const;
   std::uint64_t backup(const std::filesystem::path& destination) const;
+  /// Removes the ratings, and the events of counts, that are older than `before`. What has no time
+  /// stays. Returns how many ratings went or shrank. It makes many small commits, between which
+  /// other writes go on; if it is cut short, call it again.
+  std::uint64_t expire(Time before, const Progress& progress = {});
+  /// Saves a retention period, or with none clears it. From then on, whoever has the store open to
+  /// write expires what is more than so many whole days old. Returns what expire() does.
+  std::uint64_t set_retention(std::optional<std::size_t> days, const Progress& progress = {});
+  [[nodiscard]] std::optional<std::size_t> retention() const;
   /// Moves to a scale that holds every value as it was given. Writes wait.
   void rescale(const Scale& scale);
   /// Rewrites the files without anything removed or forgotten. This and repair() wait for queries

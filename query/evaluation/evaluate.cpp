@@ -3,6 +3,7 @@
 #include "query/progress.hpp"
 #include "query/rules/refusals.hpp"
 #include "query/rules/resolve.hpp"
+#include "query/times/trend.hpp"
 
 #include <cairn/error.hpp>
 
@@ -18,20 +19,27 @@ constexpr std::uint64_t most_ratings_tested_in_full = 2'000'000;
 constexpr std::size_t default_sample = 2'000;
 constexpr std::size_t sampled_ratings_per_user = 5;
 
-// A rule may suit only lists or only ratings; the other half is then left out, with the reason.
-Settings usable_halves(const Rule& rule, const Settings& saved, std::vector<std::string>& notes) {
-  const auto half = [&](Question::Kind kind, const std::string& name) -> std::optional<Rule> {
+// A rule may suit only some of the three uses. The others are left out.
+Settings usable_parts(const Rule& rule, const Settings& saved, std::vector<std::string>& notes) {
+  std::exception_ptr first_refusal;
+  const auto part = [&](Question::Kind kind, std::string_view name) -> std::optional<Rule> {
     try {
       const Rule served = with_saved(rule, saved, {kind});
       make_plans(served, {kind});
       return served;
     } catch (const Error& refusal) {
-      if (!notes.empty()) throw;
-      notes.push_back(name + " were not evaluated: " + refusal.what());
+      if (!first_refusal) first_refusal = std::current_exception();
+      // `next` shares few options with the others, so a note about it would be the usual thing.
+      if (kind != Question::Kind::next) {
+        notes.push_back(fmt::format("{} were not evaluated: {}", name, refusal.what()));
+      }
       return {};
     }
   };
-  return {half(Question::Kind::list, "lists"), half(Question::Kind::estimate, "ratings")};
+  Settings usable{part(Question::Kind::list, "lists"), part(Question::Kind::estimate, "ratings"),
+                  part(Question::Kind::next, "next")};
+  if (usable == Settings()) std::rethrow_exception(first_refusal);
+  return usable;
 }
 
 }  // namespace
@@ -40,7 +48,8 @@ Comparison::Comparison(std::vector<Contender> contenders, std::size_t count, boo
     : contenders_(std::move(contenders)),
       named_(contenders_.size()),
       popularity_(count),
-      biases_(count) {
+      biases_(count),
+      count_(count) {
   refuse_if(count == 0, "lists of no items cannot be evaluated");
   const Settings last = contenders_.back().rules;
   const auto has_peers = [](const std::optional<Rule>& rule) {
@@ -65,6 +74,11 @@ void Comparison::run(const Trial& trial, const crn::Workers& workers, const Prog
   }
   popularity_.measure_popularity(trial);
   biases_.measure_biases(trial);
+  if (trial.tests_future() && has_times(*trial.net)) {
+    if (!recent_) recent_.emplace(count_);
+    recent_->measure_recent(trial);
+  }
+  evaluation_.split = trial.kind;
   evaluation_.training_ratings = trial.net->totals().ratings;
   evaluation_.test_ratings += trial.pairs.size();
   evaluation_.test_users = std::max<std::uint64_t>(evaluation_.test_users, trial.askers.size());
@@ -73,6 +87,14 @@ void Comparison::run(const Trial& trial, const crn::Workers& workers, const Prog
     evaluation_.long_tail.push_back(
         static_cast<std::uint32_t>(trial.net->tally(Side::items, item).count));
   }
+}
+
+void Comparison::run_next(const Trial& trial, const crn::Workers& workers) {
+  for (std::size_t i = 0; i < named_; ++i) {
+    const std::optional<Rule>& rule = contenders_[i].rules.next;
+    if (rule) meters_[i].measure_next(trial, *rule, workers);
+  }
+  popularity_.measure_popularity_as_next(trial);
 }
 
 Evaluation Comparison::result() const {
@@ -87,6 +109,7 @@ Evaluation Comparison::result() const {
   }
   evaluation.scorecards.push_back(popularity_.scorecard("popularity"));
   evaluation.scorecards.push_back(biases_.scorecard("biases"));
+  if (recent_) evaluation.scorecards.push_back(recent_->scorecard("recent"));
   return evaluation;
 }
 
@@ -95,24 +118,41 @@ Evaluation evaluate(const storage::StoredNet& source, const Settings& saved,
   refuse_if(options.rule.explain || options.rule.name_users,
             "an evaluation gives no answers to explain");
   std::vector<std::string> notes;
-  Comparison comparison({{"cairn", usable_halves(options.rule, saved, notes)}}, options.count,
-                        options.sweep_k);
+  const Settings rules = usable_parts(options.rule, saved, notes);
+  Comparison comparison({{"cairn", rules}}, options.count, options.sweep_k);
   const auto trials = static_cast<double>(trials_in(options.split));
   const std::size_t sample = options.sample.value_or(
       source.totals().ratings > most_ratings_tested_in_full ? default_sample : 0);
   bool sampled = false;
+  bool has_repeats = false;
   std::uint64_t withheld = 0;
   for (std::size_t fold = 0; fold < trials_in(options.split); ++fold) {
-    Trial trial = make_trial(source, options.split, fold);
+    Trial trial = make_trial(source, {&options.split, fold});
     withheld += trial.pairs.size();
+    has_repeats |= trial.has_repeats();
     if (sample > 0 && sample < trial.pairs.size()) {
       sampled |= trial.thin(sample, sample * sampled_ratings_per_user);
     }
     const auto done = static_cast<double>(fold);
     comparison.run(trial, workers, part_of(options.progress, done / trials, (done + 1) / trials));
   }
+  refuse_if(withheld == 0 && !has_repeats,
+            "the split withholds no ratings, so there is nothing to measure");
+  const Split::Kind asked = options.split.kind;
+  const bool wants_next = asked == Split::Kind::automatic || asked == Split::Kind::time ||
+                          (!rules.lists && !rules.ratings);
+  if (rules.next && wants_next && has_times(source)) {
+    Trial trial = make_last_items_trial(source, options.split.seed);
+    if (sample > 0) trial.thin(sample, 0);
+    comparison.run_next(trial, workers);
+  }
   Evaluation evaluation = comparison.result();
-  refuse_if(withheld == 0, "the split withholds no ratings, so there is nothing to measure");
+  if (asked == Split::Kind::automatic && evaluation.split != Split::Kind::time &&
+      has_times(source)) {
+    notes.emplace_back(
+        "the split is random, since one by time needs times on most ratings, of more than one day, "
+        "and users who come back");
+  }
   if (sampled) {
     notes.push_back(fmt::format(
         "tested on a sample: {} of the {} withheld ratings, and the lists of {} users, which "

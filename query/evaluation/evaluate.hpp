@@ -16,6 +16,8 @@ class Comparison {
   Comparison(std::vector<Contender> contenders, std::size_t count, bool sweep_k);
 
   void run(const Trial& trial, const crn::Workers& workers, const Progress& progress);
+  /// The trial is one of last items.
+  void run_next(const Trial& trial, const crn::Workers& workers);
   [[nodiscard]] Evaluation result() const;
 
  private:
@@ -24,6 +26,8 @@ class Comparison {
   std::vector<Meter> meters_;
   Meter popularity_;
   Meter biases_;
+  std::optional<Meter> recent_;  // Only once a trial has tested the future.
+  std::size_t count_;
   Evaluation evaluation_;
 };
 

@@ -5,6 +5,8 @@
 #include "query/lists/lists.hpp"
 #include "query/models/models.hpp"
 #include "query/peers/target.hpp"
+#include "query/times/plans.hpp"
+#include "query/times/trend.hpp"
 
 #include <cmath>
 
@@ -13,31 +15,37 @@ namespace {
 
 double gain_at(std::size_t rank) { return 1 / std::log2(static_cast<double>(rank) + 2); }
 
+std::vector<Number> numbers_of(const crn::Net& net, const std::vector<Pick>& picks) {
+  std::vector<Number> numbers;
+  numbers.reserve(picks.size());
+  for (const Pick& pick : picks) numbers.push_back(*net.find(Side::items, pick.item));
+  return numbers;
+}
+
 }  // namespace
 
 bool Meter::belongs(const Trial& trial, std::optional<Number> item, Part part) {
-  return part == all || (item && trial.in_head[*item]) == (part == head);
+  return (part != head && part != tail) || (item && trial.in_head[*item]) == (part == head);
 }
 
-// The lists are the same for every part; only the withheld items that count differ.
 void Meter::add_lists(const Trial& trial, std::span<const List> lists, Part part) {
   Means& means = parts_[part];
   const auto counts = [&](Number item) { return belongs(trial, item, part); };
   std::vector<bool> listed(trial.in_head.size());
   for (std::size_t i = 0; i < lists.size(); ++i) {
     const Trial::Asker& asker = trial.askers[i];
+    const std::vector<Number>& withheld = part == repeated ? asker.repeated : asker.items;
     double hits = 0;
     double gain = 0;
     for (std::size_t rank = 0; rank < lists[i].size(); ++rank) {
       const Number item = lists[i][rank];
       listed[item] = counts(item);
-      if (!counts(item) || !std::ranges::binary_search(asker.items, item)) continue;
+      if (!counts(item) || !std::ranges::binary_search(withheld, item)) continue;
       hits += 1;
       gain += gain_at(rank);
     }
-    const std::size_t relevant =
-        static_cast<std::size_t>(std::ranges::count_if(asker.items, counts)) +
-        (part == head ? 0 : asker.unknown_items);
+    const std::size_t relevant = static_cast<std::size_t>(std::ranges::count_if(withheld, counts)) +
+                                 (part == head || part == repeated ? 0 : asker.unknown_items);
     if (relevant == 0) continue;
     double ideal = 0;
     for (std::size_t rank = 0; rank < std::min(count_, relevant); ++rank) ideal += gain_at(rank);
@@ -56,15 +64,21 @@ void Meter::add_lists(const Trial& trial, std::span<const List> lists) {
   for (const Part part : {all, head, tail}) add_lists(trial, lists, part);
 }
 
-void Meter::add_ranking(const Trial& trial, std::span<const Number> ranking) {
+std::vector<Meter::List> Meter::lists_from(const Trial& trial, std::span<const Number> ranking,
+                                           bool include_rated) const {
   std::vector<List> lists(trial.askers.size());
   for (std::size_t i = 0; i < lists.size(); ++i) {
     const crn::Arcs& rated = trial.net->arcs(Side::users, trial.askers[i].user);
     for (std::size_t rank = 0; rank < ranking.size() && lists[i].size() < count_; ++rank) {
-      if (rated.level_of(ranking[rank]) == 0) lists[i].push_back(ranking[rank]);
+      if (include_rated || rated.level_of(ranking[rank]) == 0) lists[i].push_back(ranking[rank]);
     }
   }
-  add_lists(trial, lists);
+  return lists;
+}
+
+void Meter::add_ranking(const Trial& trial, std::span<const Number> ranking) {
+  add_lists(trial, lists_from(trial, ranking, false));
+  if (trial.has_repeats()) add_lists(trial, lists_from(trial, ranking, true), repeated);
 }
 
 void Meter::add_estimates(const Trial& trial, const std::function<double(std::size_t)>& estimate) {
@@ -80,14 +94,43 @@ void Meter::add_estimates(const Trial& trial, const std::function<double(std::si
 }
 
 void Meter::measure_lists(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
-  const Plans plans = plans_with_models(*trial.net, rule, {Question::Kind::list}, workers);
+  Plans plans = plans_with_models(*trial.net, rule, {Question::Kind::list}, workers);
+  // A random split withholds ratings of every age, and the trend is a guess about the future.
+  if (!trial.tests_future() && !rule.trend) {
+    for (Plan& plan : plans) plan.trend = 0;
+  }
+  std::vector<List> lists(trial.askers.size());
+  std::vector<List> with_rated(lists.size());
+  for_each_query(*trial.net, workers, lists.size(), [&](const crn::Net& net, std::size_t i) {
+    const auto asker = load_target(net, Side::users, trial.askers[i].user, plans.front());
+    lists[i] = numbers_of(net, make_list(net, asker, plans, count_));
+    if (trial.askers[i].repeated.empty()) return;
+    with_rated[i] = numbers_of(net, make_list(net, asker, plans, count_, Filter::with_rated()));
+  });
+  add_lists(trial, lists);
+  if (trial.has_repeats()) add_lists(trial, with_rated, repeated);
+}
+
+void Meter::measure_next(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
+  const Plans plans = make_plans(rule, {Question::Kind::next});
   std::vector<List> lists(trial.askers.size());
   for_each_query(*trial.net, workers, lists.size(), [&](const crn::Net& net, std::size_t i) {
     const auto asker = load_target(net, Side::users, trial.askers[i].user, plans.front());
-    for (const Pick& pick : make_list(net, asker, plans, count_))
-      lists[i].push_back(*net.find(Side::items, pick.item));
+    lists[i] = numbers_of(net, make_list(net, asker, plans, count_));
   });
-  add_lists(trial, lists);
+  add_lists(trial, lists, next);
+}
+
+void Meter::measure_popularity_as_next(const Trial& trial) {
+  add_lists(trial, lists_from(trial, trial.by_raters, false), next);
+}
+
+void Meter::measure_recent(const Trial& trial) {
+  const Scores recent = score_recent(*trial.net, usual_trending_days);
+  std::vector<Number> ranking = trial.by_raters;
+  std::ranges::stable_sort(ranking, std::greater(),
+                           [&](Number item) { return recent.candidates.score_of(item); });
+  add_ranking(trial, ranking);
 }
 
 void Meter::measure_ratings(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
@@ -135,7 +178,8 @@ Scorecard Meter::scorecard(std::string name) const {
                     means.recall.value(),
                     means.coverage.value()};
   };
-  return {std::move(name), accuracy(parts_[all]), accuracy(parts_[head]), accuracy(parts_[tail])};
+  return {std::move(name),        accuracy(parts_[all]),      accuracy(parts_[head]),
+          accuracy(parts_[tail]), accuracy(parts_[repeated]), accuracy(parts_[next])};
 }
 
 }  // namespace cairn::query

@@ -1,150 +1,15 @@
 #include "query/evaluation/trial.hpp"
 
-#include "crn/cancellation.hpp"
 #include "crn/ranking.hpp"
+#include "query/evaluation/splitter.hpp"
 #include "query/rules/refusals.hpp"
-#include "storage/write/checks.hpp"
+#include "query/times/trend.hpp"
 
 #include <map>
+#include <set>
 
 namespace cairn::query {
 namespace {
-
-using storage::Links;
-
-std::uint64_t scrambled(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EB;
-  return bits ^ (bits >> 31U);
-}
-
-std::uint64_t hash_of(std::string_view id, std::uint64_t seed) {
-  std::uint64_t hash = scrambled(seed + 1);
-  for (const char byte : id) hash = scrambled(hash ^ static_cast<unsigned char>(byte)) + 1;
-  return hash;
-}
-
-// From 0 up to 1.
-double fraction_of(std::uint64_t hash) {
-  return static_cast<double>(scrambled(hash) >> 11U) * 0x1p-53;
-}
-
-struct Withheld {
-  crn::PerSide<std::optional<Number>> pair;
-  double value;
-};
-
-// Decides, case by case, which ratings training may not see.
-class Splitter {
- public:
-  Splitter(const storage::StoredNet& source, const Split& split, std::size_t fold,
-           double user_share)
-      : source_(&source), split_(&split), fold_(fold) {
-    for (const Side side : crn::both_sides) {
-      for (Number number = 0; number < source.limit(side); ++number) {
-        const std::string_view id = source.name(side, number);
-        const std::uint64_t hash = hash_of(id, (2 * split.seed) + static_cast<unsigned>(side));
-        if (side == Side::users) {
-          if (fraction_of(hash) >= user_share) continue;
-          source_users_.push_back(number);
-        }
-        ids[side].emplace_back(id);
-        hashes_[side].push_back(hash);
-      }
-    }
-    if (split.kind == Split::Kind::time) find_cut_off();
-    if (split.kind == Split::Kind::given) take_given();
-  }
-
-  void divide(Number user, crn::ArcList& kept, std::vector<Time>& times) {
-    crn::check_cancelled();
-    const Links links = source_->state().read_case(source_users_[user]);
-    double least_draw = 1;
-    for (const Number item : links.arcs.numbers)
-      least_draw = std::min(least_draw, draw(user, item));
-    for (std::size_t i = 0; i < links.size(); ++i) {
-      const Number item = links.arcs.numbers[i];
-      const storage::StoredRating held = links.at(i);
-      if (!withholds(user, item, held.time, links.size() > 1 ? least_draw : -1)) {
-        kept.push_back(item, held.level);
-        if (!links.times.empty()) times.push_back(held.time);
-      } else if (split_->kind != Split::Kind::given) {
-        withheld.push_back({{user, item}, measurable(held.value(source_->scale()))});
-      }
-    }
-  }
-
-  crn::PerSide<std::vector<std::string>> ids;
-  std::vector<Withheld> withheld;
-
- private:
-  [[nodiscard]] double draw(Number user, Number item) const {
-    return fraction_of(hashes_.users[user] ^ hashes_.items[item]);
-  }
-
-  [[nodiscard]] bool withholds(Number user, Number item, Time time, double least_draw) const {
-    switch (split_->kind) {
-      case Split::Kind::holdout:
-        return draw(user, item) < split_->share;
-      case Split::Kind::folds:
-        return static_cast<std::size_t>(draw(user, item) * static_cast<double>(split_->folds)) ==
-               fold_;
-      case Split::Kind::leave_one_out:
-        return draw(user, item) == least_draw;
-      case Split::Kind::time:
-        return time > cut_off_;
-      case Split::Kind::given:
-        break;
-    }
-    return std::ranges::binary_search(given_, std::pair(user, item));
-  }
-
-  // Estimates are of the values that arithmetic uses, which only a continuous scale merely rounds.
-  [[nodiscard]] double measurable(double given) const {
-    const Scale& scale = source_->scale();
-    const int level = storage::checked_level(scale, given);
-    return scale.kind() == Scale::Kind::continuous ? given : scale.value_of(level);
-  }
-
-  void find_cut_off() {
-    std::vector<Time> times;
-    for (Number user = 0; user < source_->limit(Side::users); ++user) {
-      const Links links = source_->state().read_case(user);
-      for (std::size_t i = 0; i < links.size(); ++i) times.push_back(links.at(i).time);
-    }
-    refuse_if(std::ranges::count(times, storage::no_time) > 0,
-              "a split by time needs a time on every rating");
-    const auto last_kept =
-        times.begin() +
-        static_cast<std::ptrdiff_t>(static_cast<double>(times.size() - 1) * (1 - split_->share));
-    std::ranges::nth_element(times, last_kept);
-    cut_off_ = *last_kept;
-  }
-
-  void take_given() {
-    std::map<std::pair<std::string_view, std::string_view>, const Rating*> latest;
-    for (const Rating& rating : split_->test) {
-      const Rating*& kept = latest[{rating.user, rating.item}];
-      if (kept == nullptr || !kept->time || !rating.time || *rating.time >= *kept->time)
-        kept = &rating;
-    }
-    for (const auto& [key, rating] : latest) {
-      const auto user = source_->find(Side::users, rating->user);
-      const auto item = source_->find(Side::items, rating->item);
-      withheld.push_back({{user, item}, measurable(rating->value)});
-      if (user && item) given_.emplace_back(*user, *item);
-    }
-    std::ranges::sort(given_);
-  }
-
-  const storage::StoredNet* source_;
-  const Split* split_;
-  std::size_t fold_;
-  crn::PerSide<std::vector<std::uint64_t>> hashes_;
-  std::vector<Number> source_users_;  // The store's number for each of the trial's users.
-  Time cut_off_ = 0;
-  std::vector<std::pair<Number, Number>> given_;
-};
 
 void rank_items(Trial& trial) {
   const crn::Net& net = *trial.net;
@@ -161,6 +26,51 @@ void rank_items(Trial& trial) {
   }
 }
 
+Trial trial_of(const Scale& scale, SplitRatings parts, Split::Kind kind) {
+  Trial trial;
+  trial.kind = kind;
+  trial.net =
+      std::make_unique<crn::MemoryNet>(scale, std::move(parts.ids), parts.cases,
+                                       std::move(parts.times), std::move(parts.day_corrections));
+  refuse_if(trial.net->totals().ratings == 0, "the split leaves no ratings to learn from");
+  std::map<Number, Trial::Asker> askers;
+  for (auto [pair, value] : parts.withheld) {
+    for (const Side side : crn::both_sides) {
+      if (pair[side] && trial.net->tally(side, *pair[side]).count == 0) pair[side].reset();
+    }
+    trial.pairs.push_back(pair);
+    trial.values.push_back(value);
+    if (!pair.users) continue;
+    Trial::Asker& asker = askers[*pair.users];
+    if (pair.items) asker.items.push_back(*pair.items);
+    asker.unknown_items += pair.items ? 0U : 1U;
+  }
+  for (const auto& [user, item] : parts.repeated) askers[user].repeated.push_back(item);
+  for (auto& [user, asker] : askers) {
+    asker.user = user;
+    std::ranges::sort(asker.items);
+    trial.askers.push_back(std::move(asker));
+  }
+  rank_items(trial);
+  return trial;
+}
+
+bool is_mostly_dated(const crn::Net& net) {
+  const crn::Calendar calendar = calendar_of(net);
+  std::uint64_t dated = 0;
+  for (const crn::DayCount& day : calendar) dated += static_cast<std::uint64_t>(day.count);
+  return calendar.size() > 1 && 2 * dated >= net.totals().ratings;
+}
+
+// Whether training knows at least a tenth of the users who have withheld ratings.
+bool has_returning_users(const SplitRatings& parts) {
+  std::set<Number> users;
+  for (const SplitRatings::Withheld& rating : parts.withheld) users.insert(*rating.pair.users);
+  const auto known =
+      std::ranges::count_if(users, [&](Number user) { return parts.cases[user].size() > 0; });
+  return known > 0 && 10 * known >= std::ssize(users);
+}
+
 }  // namespace
 
 std::size_t trials_in(const Split& split) {
@@ -169,39 +79,31 @@ std::size_t trials_in(const Split& split) {
   return split.kind == Split::Kind::folds ? split.folds : 1;
 }
 
-Trial make_trial(const storage::StoredNet& source, const Split& split, std::size_t fold,
-                 double user_share) {
+Trial make_trial(const storage::StoredNet& source, const TrialSpec& spec) {
   refuse_if(source.totals().ratings == 0, "the store has no ratings");
-  Splitter splitter(source, split, fold, user_share);
-  source.release();
-  std::vector<crn::ArcList> cases(splitter.ids.users.size());
-  std::vector<std::vector<Time>> times(cases.size());
-  for (Number user = 0; user < cases.size(); ++user)
-    splitter.divide(user, cases[user], times[user]);
+  Split::Kind kind = spec.split->kind;
+  if (kind == Split::Kind::automatic) {
+    if (auto trial = make_trial_by_time(source, spec)) return std::move(*trial);
+    kind = Split::Kind::holdout;
+  }
+  return trial_of(source.scale(), split_ratings(source, spec, kind), kind);
+}
 
-  Trial trial;
-  trial.net = std::make_unique<crn::MemoryNet>(source.scale(), std::move(splitter.ids), cases,
-                                               std::move(times));
-  refuse_if(trial.net->totals().ratings == 0, "the split leaves no ratings to learn from");
-  std::map<Number, Trial::Asker> askers;
-  for (auto [pair, value] : splitter.withheld) {
-    for (const Side side : crn::both_sides) {
-      if (pair[side] && trial.net->tally(side, *pair[side]).count == 0) pair[side].reset();
-    }
-    trial.pairs.push_back(pair);
-    trial.values.push_back(value);
-    if (!pair.users) continue;
-    Trial::Asker& asker = askers[*pair.users];
-    asker.user = *pair.users;
-    if (pair.items) asker.items.push_back(*pair.items);
-    asker.unknown_items += pair.items ? 0U : 1U;
-  }
-  for (auto& [user, asker] : askers) {
-    std::ranges::sort(asker.items);
-    trial.askers.push_back(std::move(asker));
-  }
-  rank_items(trial);
-  return trial;
+std::optional<Trial> make_trial_by_time(const storage::StoredNet& source, const TrialSpec& spec) {
+  if (!is_mostly_dated(source)) return {};
+  SplitRatings parts = split_ratings(source, spec, Split::Kind::time);
+  if (!has_returning_users(parts)) return {};
+  return trial_of(source.scale(), std::move(parts), Split::Kind::time);
+}
+
+Trial make_last_items_trial(const storage::StoredNet& source, std::uint64_t seed,
+                            double user_share) {
+  const Split split{.kind = Split::Kind::time, .seed = seed};
+  return make_trial(source, {.split = &split, .user_share = user_share, .last_items = true});
+}
+
+bool Trial::has_repeats() const {
+  return std::ranges::any_of(askers, [](const Asker& asker) { return !asker.repeated.empty(); });
 }
 
 bool Trial::thin(std::size_t most_askers, std::size_t most_pairs) {
@@ -210,8 +112,7 @@ bool Trial::thin(std::size_t most_askers, std::size_t most_pairs) {
     return number ? hash_of(net->name(side, *number), 0) : 0;
   };
   const auto survives = [](std::uint64_t hash, std::size_t most, std::size_t of) {
-    return static_cast<double>(scrambled(hash)) * 0x1p-64 * static_cast<double>(of) <
-           static_cast<double>(most);
+    return fraction_of(hash) * static_cast<double>(of) < static_cast<double>(most);
   };
   std::erase_if(askers, [&, of = askers.size()](const Asker& asker) {
     return !survives(lot(Side::users, asker.user), most_askers, of);

@@ -1,6 +1,9 @@
 #include "crn/cancellation.hpp"
 #include "query/evaluation/evaluate.hpp"
+#include "query/evaluation/splitter.hpp"
 #include "query/rules/refusals.hpp"
+#include "query/times/plans.hpp"
+#include "query/times/trend.hpp"
 
 #include <cairn/error.hpp>
 
@@ -17,6 +20,8 @@ using Seconds = std::chrono::duration<double>;
 // A rule must win by this share, or the difference may well be luck.
 constexpr double least_list_gain = 0.002;
 constexpr double least_rating_gain = 0.0005;
+// A test by time has fewer users, or one item for each.
+constexpr double least_gain_by_time = 0.01;
 
 // Each of the two splits copies its ratings. This many a second of the budget leaves most of it to
 // the search; a store that holds more is tuned on some of its users.
@@ -65,10 +70,22 @@ constexpr auto moves = std::to_array<Move>({
     [](Rule& rule, bool up) { scale_by(rule.damping, 3, up, 1e-4, 100); },
     [](Rule& rule, bool up) { scale_by(rule.shrink, 3, up, 1, 1e4); },
     [](Rule& rule, bool up) { shift_by(rule.amplify, 0.5, up, 0.5, 4); },
+    [](Rule& rule, bool up) {
+      if (rule.trend > 0) scale_by(rule.trend, 2, up, 1, 365);
+    },
+    [](Rule& rule, bool up) { shift_by(rule.backward, 0.2, up, 0, 1); },
+    [](Rule& rule, bool up) { shift_by(rule.fade, 0.35, up, 0, 4); },
+    [](Rule& rule, bool up) { scale_by(rule.reach, 2, up, 1, 160); },
 });
 
 // Only live methods are tried, so that a tuned store still needs no training.
 std::vector<Rule> starting_rules(Question::Kind kind) {
+  if (kind == Question::Kind::next) {
+    // The test is of new items in users' own pasts, which says nothing about these two.
+    Rule rule = usual_next_rule();
+    rule.trend = rule.repeat = std::nullopt;
+    return {rule};
+  }
   if (kind == Question::Kind::list) {
     return {{.k = 300, .sharpness = 3, .novelty = 0.22},
             {.k = 600, .sharpness = 1.5, .novelty = 0, .refit = 8, .ridge = 100},
@@ -77,6 +94,11 @@ std::vector<Rule> starting_rules(Question::Kind kind) {
   return {{.method = Method::unified, .blend = 0.7},
           {.method = Method::item, .k = 40, .shrink = 300, .amplify = 2, .damping = 0.01},
           {.method = Method::user, .k = 60, .shrink = 100, .amplify = 1, .damping = 0.3}};
+}
+
+std::optional<double> score_of(const Scorecard& card, Question::Kind kind) {
+  if (kind == Question::Kind::estimate) return card.all.rmse;
+  return kind == Question::Kind::next ? card.next.ndcg : card.all.ndcg;
 }
 
 // Tries the starting rules, then climbs from the best a setting at a time.
@@ -95,7 +117,13 @@ class Climb {
     outcome_.best = current;
     if (!measure(current)) return outcome_;
     std::vector<std::size_t> starts{0};
-    for (const Rule& rule : starting_rules(kind_)) {
+    std::vector<Rule> rules = starting_rules(kind_);
+    if (kind_ == Question::Kind::list && trial_->tests_future()) {
+      rules.insert(rules.begin(), Rule());
+      for (Rule& rule : rules) rule.trend = usual_trend_half_life;
+      rules.push_back({.trend = 0});
+    }
+    for (const Rule& rule : rules) {
       if (const auto tried = measure(rule)) starts.push_back(*tried);
     }
     const auto better = [&](std::size_t a, std::size_t b) { return beats(a, b); };
@@ -109,7 +137,7 @@ class Climb {
  private:
   [[nodiscard]] bool beats(std::size_t a, std::size_t b) const {
     const double lead = outcome_.trials[a].score - outcome_.trials[b].score;
-    return kind_ == Question::Kind::list ? lead > 0 : lead < 0;
+    return kind_ == Question::Kind::estimate ? lead < 0 : lead > 0;
   }
 
   std::size_t climb_from(std::size_t at) {
@@ -142,15 +170,14 @@ class Climb {
     const auto start = Clock::now();
     if (!trials.empty() && start + Seconds(expected_seconds) > deadline_) return {};
     Meter meter(count_);
-    const bool lists = kind_ == Question::Kind::list;
     const auto run_trial = [&] {
-      lists ? meter.measure_lists(*trial_, rule, *workers_)
-            : meter.measure_ratings(*trial_, rule, *workers_);
+      if (kind_ == Question::Kind::list) meter.measure_lists(*trial_, rule, *workers_);
+      if (kind_ == Question::Kind::estimate) meter.measure_ratings(*trial_, rule, *workers_);
+      if (kind_ == Question::Kind::next) meter.measure_next(*trial_, rule, *workers_);
     };
     // The current rule is always measured, since the others are compared with it.
     if (!finishes_by(trials.empty() ? Clock::time_point::max() : deadline_, run_trial)) return {};
-    const Accuracy accuracy = meter.scorecard("").all;
-    const auto score = lists ? accuracy.ndcg : accuracy.rmse;
+    const auto score = score_of(meter.scorecard(""), kind_);
     if (!score) return {};
     trials.push_back({rule, *score, Seconds(Clock::now() - start).count()});
     report_();
@@ -177,9 +204,7 @@ double user_share(const crn::Net& source, const TuneOptions& options) {
 
 // Samples shrink with the budget and with the size of the store, so that a trial stays a small part
 // of the whole.
-Trial sampled_trial(const storage::StoredNet& source, const TuneOptions& options,
-                    std::uint64_t seed, const crn::Workers& workers) {
-  Trial trial = make_trial(source, {.share = 0.2, .seed = seed}, 0, user_share(source, options));
+Trial sampled(Trial trial, const TuneOptions& options, const crn::Workers& workers) {
   const auto ratings = static_cast<double>(trial.net->totals().ratings);
   const double effort = options.budget.count() * static_cast<double>(workers.threads());
   const double askers = effort * std::clamp(3e6 / ratings, 5.0, 30.0);
@@ -187,6 +212,50 @@ Trial sampled_trial(const storage::StoredNet& source, const TuneOptions& options
   trial.thin(static_cast<std::size_t>(std::max(askers, 100.0)),
              static_cast<std::size_t>(std::max(pairs, 200.0)));
   return trial;
+}
+
+// By time, the search tests on the tenth before the latest, and the check on the latest.
+Trial trial_for(const storage::StoredNet& source, const TuneOptions& options, bool by_time,
+                bool is_check) {
+  const Split split{.kind = by_time ? Split::Kind::time : Split::Kind::holdout,
+                    .share = by_time ? 0.1 : 0.2,
+                    .seed = options.seed + (is_check ? 1 : 0)};
+  return make_trial(source, {.split = &split,
+                             .user_share = user_share(source, options),
+                             .ignored_share = is_check ? 0 : split.share});
+}
+
+Trial search_trial(const storage::StoredNet& source, const TuneOptions& options) {
+  if (options.by_time) return trial_for(source, options, *options.by_time, false);
+  const Split automatic{.kind = Split::Kind::automatic, .share = 0.1, .seed = options.seed};
+  auto trial = make_trial_by_time(
+      source,
+      {.split = &automatic, .user_share = user_share(source, options), .ignored_share = 0.1});
+  return trial ? std::move(*trial) : trial_for(source, options, false, false);
+}
+
+// Takes half of the askers out of the trial, and returns them. Users have only one last item, so
+// the check of `next` needs other users than its search had.
+std::vector<Trial::Asker> set_aside_askers(Trial& trial, std::uint64_t seed) {
+  const auto is_for_search = [&](const Trial::Asker& asker) {
+    return fraction_of(hash_of(trial.net->name(Side::users, asker.user), ~seed)) < 0.5;
+  };
+  const auto rest = std::ranges::stable_partition(trial.askers, is_for_search);
+  std::vector<Trial::Asker> aside(rest.begin(), rest.end());
+  trial.askers.erase(rest.begin(), rest.end());
+  return aside;
+}
+
+void judge(Tuning::Outcome& outcome, const Evaluation& check, Question::Kind kind) {
+  const auto before = outcome.current_score = score_of(check.scorecards[0], kind);
+  const auto after = outcome.best_score = score_of(check.scorecards[1], kind);
+  if (!before || !after) return;
+  if (kind == Question::Kind::estimate) {
+    outcome.improved = *after < *before * (1 - least_rating_gain);
+  } else {
+    const bool is_noisy = kind == Question::Kind::next || check.split == Split::Kind::time;
+    outcome.improved = *after > *before * (1 + (is_noisy ? least_gain_by_time : least_list_gain));
+  }
 }
 
 }  // namespace
@@ -203,35 +272,49 @@ Tuning tune(const storage::StoredNet& source, const Settings& saved, const TuneO
   const auto report = [&] {
     if (options.progress) options.progress(std::min(0.99, (Clock::now() - start) / options.budget));
   };
-  const Settings current{saved.lists.value_or(Rule()), saved.ratings.value_or(Rule())};
+  const Settings current{saved.lists.value_or(Rule()), saved.ratings.value_or(Rule()),
+                         saved.next.value_or(Rule())};
   Tuning tuning;
+  std::optional<Trial> last_items;
+  if (has_times(source)) {
+    // These lists are cheap and each has one right answer, so the samples are larger.
+    const auto most_askers = static_cast<std::size_t>(
+        std::max(200.0, 100 * options.budget.count() * static_cast<double>(workers.threads())));
+    last_items = make_last_items_trial(source, options.seed, user_share(source, options));
+    last_items->thin(2 * most_askers, 0);
+    std::vector<Trial::Asker> for_check = set_aside_askers(*last_items, options.seed);
+    tuning.next = Climb(*last_items, Question::Kind::next, options, workers, at(0.3), report)
+                      .run(*current.next);
+    last_items->askers = std::move(for_check);
+  }
+  bool by_time = false;
   {
-    const Trial trial = sampled_trial(source, options, options.seed, workers);
+    const auto began = Clock::now();
+    const Trial trial = sampled(search_trial(source, options), options, workers);
+    by_time = trial.kind == Split::Kind::time;
     // The second split will take as long to make as this one did.
-    const Clock::time_point search_ends = at(0.87) - (Clock::now() - start);
-    tuning.ratings = Climb(trial, Question::Kind::estimate, options, workers, at(0.35), report)
+    const Clock::time_point search_ends = at(0.87) - (Clock::now() - began);
+    tuning.ratings = Climb(trial, Question::Kind::estimate, options, workers,
+                           began + ((search_ends - began) * 2 / 5), report)
                          .run(*current.ratings);
     tuning.lists = Climb(trial, Question::Kind::list, options, workers, search_ends, report)
                        .run(*current.lists);
   }
 
-  Comparison check({{"current", current}, {"tuned", {tuning.lists.best, tuning.ratings.best}}},
-                   options.count, options.sweep_k);
-  check.run(sampled_trial(source, options, options.seed + 1, workers), workers, {});
+  Comparison check(
+      {{"current", current}, {"tuned", {tuning.lists.best, tuning.ratings.best, tuning.next.best}}},
+      options.count, options.sweep_k);
+  if (last_items) check.run_next(*std::exchange(last_items, {}), workers);
+  check.run(sampled(trial_for(source, options, by_time, true), options, workers), workers, {});
   tuning.evaluation = check.result();
   if (const double share = user_share(source, options); share < 1) {
     tuning.evaluation.notes.push_back(fmt::format(
         "to keep its budget, the search learned from {:.2g}% of the users; a longer one takes more",
         100 * share));
   }
-  const Accuracy& before = tuning.evaluation.scorecards[0].all;
-  const Accuracy& after = tuning.evaluation.scorecards[1].all;
-  tuning.lists.current_score = before.ndcg;
-  tuning.lists.best_score = after.ndcg;
-  tuning.lists.improved = before.ndcg && after.ndcg > *before.ndcg * (1 + least_list_gain);
-  tuning.ratings.current_score = before.rmse;
-  tuning.ratings.best_score = after.rmse;
-  tuning.ratings.improved = before.rmse && after.rmse < *before.rmse * (1 - least_rating_gain);
+  judge(tuning.lists, tuning.evaluation, Question::Kind::list);
+  judge(tuning.ratings, tuning.evaluation, Question::Kind::estimate);
+  judge(tuning.next, tuning.evaluation, Question::Kind::next);
   if (options.progress) options.progress(1);
   return tuning;
 }

@@ -12,7 +12,7 @@ namespace {
 // The most popular that the list may hold and does not hold yet, with their shares as scores.
 std::vector<crn::Scored> most_popular(const crn::Net& net, const crn::TargetCase& target,
                                       std::vector<crn::Scored> chosen, std::size_t count,
-                                      const Filter& filter) {
+                                      const Filter& filter, double trend) {
   const Side side = opposite(target.side);
   std::ranges::sort(chosen, {}, &crn::Scored::number);
   const auto is_left = [&](Number number) {
@@ -26,11 +26,11 @@ std::vector<crn::Scored> most_popular(const crn::Net& net, const crn::TargetCase
   const auto few = static_cast<std::size_t>(4 * std::sqrt(static_cast<double>(count) * limit));
   const auto admitted = filter.few_admitted(limit, filter.boosts().empty() ? few : SIZE_MAX);
   if (admitted || !filter.boosts().empty()) {
-    const PopularityShare share(net, side);
+    const PopularityShare share(net, side, trend);
     Candidates candidates = Candidates::none(limit);
     for (Number i = 0; i < (admitted ? admitted->size() : limit); ++i) {
       const Number number = admitted ? (*admitted)[i] : i;
-      if (is_left(number)) candidates.set_score(number, share.of(net.tally(side, number)));
+      if (is_left(number)) candidates.set_score(number, share.of(number, net.tally(side, number)));
     }
     return filter.choose(net, side, candidates, count);
   }
@@ -38,7 +38,7 @@ std::vector<crn::Scored> most_popular(const crn::Net& net, const crn::TargetCase
   const crn::Scratch<crn::PerSide<Popularity>> popularity;
   std::vector<crn::Scored> best;
   for (std::size_t rank = 0; best.size() < count; ++rank) {
-    const crn::Scored* popular = (*popularity)[side].at(net, side, rank);
+    const crn::Scored* popular = (*popularity)[side].at(net, side, trend, rank);
     if (popular == nullptr) break;
     if (is_left(popular->number) && filter.admits(net, side, popular->number)) {
       best.push_back(*popular);
@@ -50,10 +50,10 @@ std::vector<crn::Scored> most_popular(const crn::Net& net, const crn::TargetCase
 // Scores go on falling from the last of `chosen`, so that sorting by score keeps the fill last.
 std::vector<crn::Scored> popular_fill(const crn::Net& net, const crn::TargetCase& target,
                                       const std::vector<crn::Scored>& chosen, std::size_t count,
-                                      const Filter& filter) {
-  std::vector<crn::Scored> fill = most_popular(net, target, chosen, count, filter);
+                                      const Filter& filter, double trend) {
+  std::vector<crn::Scored> fill = most_popular(net, target, chosen, count, filter, trend);
   if (chosen.empty() || fill.empty()) return fill;
-  // Only a boost takes a share above 1.
+  // Only a boost or the trend takes a share above 1.
   const double greatest = std::max(1.0, fill.front().score);
   for (crn::Scored& entry : fill) entry.score = below(chosen.back().score, entry.score / greatest);
   return fill;
@@ -93,9 +93,11 @@ std::vector<Pick> make_list(const crn::Net& net, const crn::TargetCase& target, 
   }
   std::vector<crn::Scored> ranking = filter.choose(net, side, scores.candidates, depth);
   const std::size_t personal = ranking.size();
-  if (personal < depth) {
+  // What has not been rated lately is not trending, unless nothing says when anything was rated.
+  const bool fills = plans.front().kind != Question::Kind::trending || !has_times(net);
+  if (personal < depth && fills) {
     const std::vector<crn::Scored> fill =
-        popular_fill(net, target, ranking, depth - personal, filter);
+        popular_fill(net, target, ranking, depth - personal, filter, plans.back().trend);
     ranking.insert(ranking.end(), fill.begin(), fill.end());
   }
   return to_picks(net, side, ranking, personal, scores, plans, filter);

@@ -1,12 +1,14 @@
 #include "query/peers/target.hpp"
 
+#include "query/rules/refusals.hpp"
+#include "query/times/recent_items.hpp"
 #include "storage/write/checks.hpp"
 
 #include <cairn/error.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -15,8 +17,6 @@ namespace {
 
 // A rating with no time counts as the newest.
 std::vector<double> weights_by_age(std::span<const Time> times, double half_life_days) {
-  constexpr double seconds_a_day = 86'400;
-  constexpr Time no_time = std::numeric_limits<Time>::min();
   // Products of lighter weights would underflow.
   constexpr double most_halvings = 100;
   if (times.empty()) return {};
@@ -24,29 +24,58 @@ std::vector<double> weights_by_age(std::span<const Time> times, double half_life
   std::vector<double> weights;
   weights.reserve(times.size());
   for (const Time time : times) {
-    const double days = time == no_time ? 0 : (newest - static_cast<double>(time)) / seconds_a_day;
+    const double days =
+        time == crn::no_time ? 0 : (newest - static_cast<double>(time)) / crn::seconds_per_day;
     weights.push_back(std::exp2(-std::min(days / half_life_days, most_halvings)));
   }
   return weights;
 }
 
-crn::TargetCase visitor(const crn::Net& net, const Profile& profile) {
-  crn::TargetCase target;
-  std::vector<std::pair<Number, Level>> known;
+// The profile's last entry for an item wins, over the stored user's rating too.
+void add_profile(const crn::Net& net, const Profile& profile, crn::TargetCase& target) {
+  std::map<Number, Level> known;
+  for (std::size_t i = 0; i < target.arcs.size(); ++i) {
+    known.emplace_hint(known.end(), target.arcs.numbers[i], target.arcs.levels[i]);
+  }
   for (const auto& [item, level] : profile_levels(net.scale(), profile)) {
     target.tally.add(level);
-    if (const auto number = net.find(Side::items, item)) known.emplace_back(*number, level);
+    const auto number = net.find(Side::items, item);
+    if (number) target.tally.add(std::exchange(known[*number], level), -1);
   }
-  std::ranges::sort(known);
+  target.arcs.resize(0);
   for (const auto& [number, level] : known) target.arcs.push_back(number, level);
-  return target;
+}
+
+// The time of each of a visitor's arcs, or nothing if none has one.
+std::vector<Time> times_of(const crn::Net& net, const Profile& profile, const crn::ArcList& arcs) {
+  if (std::ranges::none_of(profile, &std::optional<Time>::has_value, &ProfileEntry::time))
+    return {};
+  std::vector<Time> times(arcs.size(), crn::no_time);
+  for (const ProfileEntry& entry : profile) {
+    const auto number = net.find(Side::items, entry.item);
+    if (!number) continue;
+    const auto arc = std::ranges::lower_bound(arcs.numbers, *number) - arcs.numbers.begin();
+    times[static_cast<std::size_t>(arc)] = entry.time.value_or(crn::no_time);
+  }
+  return times;
 }
 
 }  // namespace
 
 crn::TargetCase find_target(const crn::Net& net, Side side, Target who, const Plan& plan) {
-  if (who.profile() != nullptr) return visitor(net, *who.profile());
-  return load_target(net, side, net.find(side, who.user()), plan);
+  if (who.profile() == nullptr) return load_target(net, side, net.find(side, who.user()), plan);
+  const bool for_next = plan.kind == Question::Kind::next;
+  refuse_if(!who.user().empty() && !for_next, "only next takes a user and a profile together");
+  crn::TargetCase target;
+  if (const auto user = who.user().empty() ? std::nullopt : net.find(side, who.user())) {
+    target.load(net, side, *user);
+  }
+  add_profile(net, *who.profile(), target);
+  if (for_next) target.recent = recent_items(net, target.self, *who.profile());
+  if (plan.half_life) {
+    target.weights = weights_by_age(times_of(net, *who.profile(), target.arcs), *plan.half_life);
+  }
+  return target;
 }
 
 crn::TargetCase load_target(const crn::Net& net, Side side, std::optional<Number> number,
@@ -55,6 +84,7 @@ crn::TargetCase load_target(const crn::Net& net, Side side, std::optional<Number
   target.side = side;
   if (!number) return target;
   target.load(net, side, *number);
+  if (plan.kind == Question::Kind::next) target.recent = recent_items(net, number, {});
   if (plan.half_life && side == Side::users) {
     target.weights = weights_by_age(net.times(*number), *plan.half_life);
   }
@@ -63,7 +93,8 @@ crn::TargetCase load_target(const crn::Net& net, Side side, std::optional<Number
 
 std::map<std::string_view, Level> profile_levels(const Scale& scale, const Profile& profile) {
   std::map<std::string_view, Level> levels;
-  for (const auto& [item, value] : profile) {
+  for (const auto& [item, value, time] : profile) {
+    storage::checked_time(time);
     storage::check_id(Side::items, item);
     const auto level = value ? scale.level_of(*value) : scale.levels();
     if (!level) {

@@ -21,7 +21,7 @@ Table<ListOptions> list_options() {
       row<&ListOptions::include_rated>(
           {.name = "include-rated",
            .help = "Also list what the user has rated, or who has rated the item",
-           .applies_to = "recommend and audience"}),
+           .applies_to = "recommend, next and audience"}),
       row<&ListOptions::exclude>({.name = "exclude", .help = "Never list these ids"}),
       row<&ListOptions::only>({.name = "only", .help = "List nothing but these ids"}),
   };

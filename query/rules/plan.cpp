@@ -2,6 +2,7 @@
 
 #include "query/rules/methods.hpp"
 #include "query/rules/refusals.hpp"
+#include "query/times/plans.hpp"
 
 namespace cairn::query {
 namespace {
@@ -68,6 +69,7 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
   Plan plan = rule.preset == Preset::textbook ? textbook_plan(side)
               : estimates                     ? estimate_plan(side)
                                               : support_plan(side);
+  plan.kind = question.kind;
   plan.method = method;
   plan.rule = rule;
   if (row_of(method).is_latent()) {
@@ -90,6 +92,7 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
   plan.refit = rule.refit.value_or(0);
   plan.ridge = rule.ridge.value_or(plan.ridge);
   plan.half_life = rule.half_life;
+  plan.trend = trend_half_life(plan, question);
   plan.center = rule.center.value_or(plan.center);
   plan.vote = rule.vote.value_or(false);
   plan.damping = plan.center == Center::baseline ? rule.damping.value_or(plan.damping) : 0;
@@ -107,6 +110,8 @@ Plans make_plans(const Rule& rule, Question question) {
   const Method method =
       rule.method.value_or(question.about == Side::users ? Method::user : Method::item);
   refuse_out_of_range(rule);
+  if (question.kind == Kind::next) return next_plans(rule);
+  if (question.kind == Kind::trending) return trending_plans(rule);
   if (method != Method::unified) return {make_plan(rule, method, question)};
   Plans plans{make_plan(rule, Method::user, question), make_plan(rule, Method::item, question)};
   plans[1].share = rule.blend.value_or(plans[1].by_estimate ? 0.7 : 0.3);

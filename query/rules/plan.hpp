@@ -12,7 +12,7 @@ using crn::Side;
 class PeerGroups;
 
 struct Question {
-  enum class Kind : std::uint8_t { list, neighbors, estimate };
+  enum class Kind : std::uint8_t { list, neighbors, estimate, next, trending };
   Kind kind;
   /// Whom it is about: `recommend` is a list about a user, `audience` a list about an item.
   Side about = Side::users;
@@ -31,7 +31,8 @@ struct PeerSpec {
 
 /// One method of a Rule, with nothing left unset.
 struct Plan {
-  PeerSpec peers;
+  Question::Kind kind = Question::Kind::list;
+  PeerSpec peers = {};
   std::optional<LatentSpec> latent = {};
 
   /// Whether a list is ranked by estimated rating, not by its peers' support.
@@ -46,6 +47,8 @@ struct Plan {
   std::size_t refit = 0;
   double ridge = 60;
   std::optional<double> half_life = {};
+  /// The half-life of the trend, in days, or 0 for none.
+  double trend = 0;
 
   Center center = Center::mean;
   bool vote = false;
@@ -74,7 +77,8 @@ struct Plan {
   [[nodiscard]] bool factorises() const { return latent && latent->method == Method::mf; }
 };
 
-/// The plans whose answers are blended: two for `unified`, and otherwise one.
+/// The plans whose answers are blended: two for `unified`, and otherwise one. `next` has two
+/// as well, of which the second answers only where the first cannot.
 using Plans = std::vector<Plan>;
 
 /// Fills in the preset. Refuses options that make no sense together or for the question.

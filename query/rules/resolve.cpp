@@ -19,11 +19,11 @@ Plans resolve(const Rule& rule, Question question, const Settings& saved,
 }
 
 Rule with_saved(const Rule& rule, const Settings& saved, Question question) {
-  const std::optional<Rule>& base =
-      question.kind == Question::Kind::list ? saved.lists : saved.ratings;
-  if (!base || question.kind == Question::Kind::neighbors || question.about != Side::users) {
-    return rule;
-  }
+  std::optional<Rule> base;
+  if (question.kind == Question::Kind::list) base = saved.lists;
+  if (question.kind == Question::Kind::estimate) base = saved.ratings;
+  if (question.kind == Question::Kind::next) base = saved.next;
+  if (!base || question.about != Side::users) return rule;
   Rule served = *base;
   for (const RuleOption& row : rule_table()) {
     if (!row.number(rule)) continue;

@@ -120,6 +120,37 @@ std::vector<RuleOption> make_table() {
                              .value_name = "DAYS",
                              .range = {1e-6, 1e9}},
                             {on.questions_about_users, on.weighted_profiles}),
+      row<&Rule::trend>({.name = "trend",
+                         .help = "Lean to what is rising, with this half-life; 0 is off (default 7 "
+                                 "for recommend, unless a method or similarity is named)",
+                         .value_name = "DAYS",
+                         .range = {0, 3650}},
+                        {on.item_lists}),
+      row<&Rule::window>({.name = "window",
+                          .help = "How many of the latest days count (default 7)",
+                          .value_name = "DAYS",
+                          .range = {1, 100'000}},
+                         {on.trending}),
+      row<&Rule::reach>(
+          {.name = "reach",
+           .help = "How many places to look around an item in others' histories (default 20)",
+           .range = {1, 1000}},
+          {on.next}),
+      row<&Rule::backward>({.name = "backward",
+                            .help = "The weight of what others had before that item (default 0.5)",
+                            .range = {0, 1}},
+                           {on.next}),
+      row<&Rule::fade>(
+          {.name = "fade",
+           .help =
+               "Weight the item that came N before the last by (N + 1) to the power -X (default 1)",
+           .range = {0, 8}},
+          {on.next}),
+      row<&Rule::repeat>(
+          {.name = "repeat",
+           .help = "With include-rated, the last item gains X times the best score (default 1.5)",
+           .range = {0, 100}},
+          {on.next}),
 
       row<&Rule::dimensions>(
           {.name = "dimensions", .help = "How many dimensions to keep", .range = {1, 512}},

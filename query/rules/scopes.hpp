@@ -72,6 +72,15 @@ struct Scopes {
       }};
   Scope refits{"lists with refit", [](const Plan& plan, Question) { return plan.refit > 0; }};
 
+  Scope item_lists{"next, and lists of items that are ranked by support",
+                   [](const Plan& plan, Question question) {
+                     return plan.trend == 0 || (question.kind == Kind::list &&
+                                                question.about == Side::users && !plan.by_estimate);
+                   }};
+  Scope next{"next", [](const Plan&, Question question) { return question.kind == Kind::next; }};
+  Scope trending{"trending",
+                 [](const Plan&, Question question) { return question.kind == Kind::trending; }};
+
   Scope questions_about_users{
       "queries about a user",
       [](const Plan&, Question question) { return question.about == Side::users; },

@@ -30,12 +30,13 @@ Tuning Store::tune(const TuneOptions& options) {
   if (options.save) static_cast<void>(parts_->engine.writer());
   const Settings before = settings();
   Tuning tuning = query::tune(parts_->net(), before, options, parts_->engine.workers());
-  if (options.save && (tuning.lists.improved || tuning.ratings.improved)) {
+  if (options.save && (tuning.lists.improved || tuning.ratings.improved || tuning.next.improved)) {
     // Read within the commit, so that no save_settings can come between.
     parts_->engine.writer().write_records([&](storage::RecordSink& sink) {
       Settings saved = settings();
       replace_if_improved(saved.lists, before.lists, tuning.lists, tuning.evaluation.notes);
       replace_if_improved(saved.ratings, before.ratings, tuning.ratings, tuning.evaluation.notes);
+      replace_if_improved(saved.next, before.next, tuning.next, tuning.evaluation.notes);
       storage::encode_settings(sink, saved);
     });
   }
@@ -49,6 +50,7 @@ void Store::save_settings(const Settings& settings) {
   {
     const auto net = parts_->net();
     if (settings.lists) query::resolve(*settings.lists, {Kind::list}, {}, net, parts_->models);
+    if (settings.next) query::make_plans(*settings.next, {Kind::next});
     if (settings.ratings) {
       query::resolve(*settings.ratings, {Kind::estimate}, {}, net, parts_->models);
     }

@@ -9,6 +9,7 @@
 #include "query/peers/target.hpp"
 #include "query/rules/refusals.hpp"
 #include "query/rules/resolve.hpp"
+#include "query/times/expiry.hpp"
 #include "storage/cache/stored_net.hpp"
 #include "storage/engine.hpp"
 
@@ -23,7 +24,7 @@ using Kind = Question::Kind;
 
 struct Store::Parts {
   Parts(const std::filesystem::path& folder, const OpenOptions& options)
-      : engine(folder, options) {}
+      : engine(folder, options), retention(engine, options.mode) {}
 
   [[nodiscard]] storage::StoredNet net() const {
     return storage::StoredNet(engine.cache(), &engine.workers());
@@ -35,8 +36,8 @@ struct Store::Parts {
 
   Plans plans(const storage::StoredNet& net, const ListOptions& options, Question question) {
     query::refuse_if(
-        options.include_rated && question.kind != Kind::list,
-        "include-rated applies to recommend and audience, not to who or what is similar");
+        options.include_rated && question.kind == Kind::neighbors,
+        "include-rated applies to recommend, next and audience, not to who or what is similar");
     return plans(net, options.rule, question);
   }
 
@@ -44,7 +45,7 @@ struct Store::Parts {
   template <Kind Of>
   static auto list(const Net& net, const crn::TargetCase& target, const Plans& plans,
                    std::size_t count, const query::Filter& filter) {
-    if constexpr (Of == Kind::list) {
+    if constexpr (Of != Kind::neighbors) {
       return query::make_list(net, target, plans, count, filter);
     } else {
       return query::neighbors(net, target, plans.front(), count, filter);
@@ -54,7 +55,7 @@ struct Store::Parts {
   template <Kind Of>
   static query::Filter filter(const storage::StoredNet& net, Side about,
                               const ListOptions& options) {
-    return {net, Of == Kind::list ? opposite(about) : about, options};
+    return {net, Of != Kind::neighbors ? opposite(about) : about, options};
   }
 
   template <Kind Of>
@@ -79,6 +80,7 @@ struct Store::Parts {
   }
 
   storage::Engine engine;
+  query::Retention retention;
   query::Models models{engine};
 };
 

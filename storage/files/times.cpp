@@ -1,6 +1,8 @@
 #include "storage/files/times.hpp"
 
 #include <absl/time/time.h>
+#include <cairn/error.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -180,3 +182,11 @@ void write_time(Time time, std::string& out) {
 }
 
 }  // namespace cairn::files
+
+cairn::Time cairn::parse_time(std::string_view text) {
+  if (Row row; files::TimeReader().read(text, row) && row.time) return *row.time;
+  throw Error(ErrorKind::invalid_input,
+              fmt::format("'{}' is not a time; write one like 2024-01-31, 2024-01-31T10:30:00Z or "
+                          "1706697000",
+                          text));
+}

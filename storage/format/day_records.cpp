@@ -6,6 +6,8 @@
 
 #include <schema.capnp.h>
 
+#include <algorithm>
+
 namespace cairn::storage {
 namespace {
 

@@ -28,6 +28,7 @@ inline constexpr std::string_view header = "header";
 inline constexpr std::string_view ledger = "ledger";
 inline constexpr std::string_view commits_seen = "commits-seen";
 inline constexpr std::string_view settings = "settings";
+inline constexpr std::string_view retention = "retention";
 
 inline std::string number(Number value) {
   std::array<unsigned char, sizeof(Number)> bytes{};

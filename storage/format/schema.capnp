@@ -114,6 +114,7 @@ struct Settings {
   format1Ratings @1 :List(Float64);
   lists @2 :List(Option);  # No list: no rule is saved.
   ratings @3 :List(Option);
+  next @4 :List(Option);
 }
 
 struct Model {

@@ -50,16 +50,18 @@ Settings read_settings(const Snapshot& snapshot) {
     read_message<schema::Settings>(bytes, [&](auto root) {
       if (root.hasLists()) settings.lists = rule_of(root.getLists());
       if (root.hasRatings()) settings.ratings = rule_of(root.getRatings());
+      if (root.hasNext()) settings.next = rule_of(root.getNext());
     });
   }
   return settings;
 }
 
 void encode_settings(RecordSink& sink, const Settings& settings) {
-  // Room for two rules, each with two pointers, a name and a value for every option.
-  const std::size_t most_bytes = 2 * options::rule_options().size() * 96;
+  // Room for three rules, each with two pointers, a name and a value for every option.
+  const std::size_t most_bytes = 3 * options::rule_options().size() * 96;
   const auto fill = [&](auto root) {
     if (settings.lists) write_rule(*settings.lists, [&](auto n) { return root.initLists(n); });
+    if (settings.next) write_rule(*settings.next, [&](auto n) { return root.initNext(n); });
     if (settings.ratings) {
       write_rule(*settings.ratings, [&](auto n) { return root.initRatings(n); });
     }

@@ -29,6 +29,11 @@ Batch& Batch::push(Action action, std::string_view user, std::string_view item) 
   return *this;
 }
 
+Batch& Batch::expire(std::string_view user, std::string_view item, Time before) {
+  push(Action::expire, user, item).changes_.back().rating.time = before;
+  return *this;
+}
+
 Batch& Batch::unrate(std::string_view user, std::string_view item) {
   return push(Action::unrate, user, item);
 }

@@ -134,6 +134,7 @@ void check_batch(const Scale& scale, const Batch& batch) {
       check_id(Side::users, rating.user);
       check_id(Side::items, rating.item);
     }
+    if (action == expire) checked_time(rating.time);
     if (action == merge_user) check_id(Side::users, rating.item);
     if (action == merge_item || action == hide || action == unhide)
       check_id(Side::items, rating.item);

@@ -89,13 +89,15 @@ bool Transaction::add(const Rating& rating, std::optional<Time> time) {
   return true;
 }
 
-bool Transaction::unrate(const Rating& rating) {
+// With `before`, only what is older than that time goes.
+bool Transaction::unrate(const Rating& rating, std::optional<Time> before) {
   const auto user = find(Side::users, rating.user);
   const auto item = find(Side::items, rating.item);
   if (!user || !item) return false;
-  const StoredRating before = held(*user, *item);
-  if (before.level != 0) set(*user, *item, before, {});
-  return before.level != 0;
+  const StoredRating old = held(*user, *item);
+  if (old.level == 0 || (before && oldest_time(old).value_or(*before) >= *before)) return false;
+  set(*user, *item, old, before ? part_between(old, *before, latest_time) : StoredRating());
+  return true;
 }
 
 // May name a partner whose rating has since gone.
@@ -187,7 +189,9 @@ bool Transaction::apply(const Batch::Change& change, Time now,
     case Batch::Action::add_row:
       return add(rating, rating.time);
     case Batch::Action::unrate:
-      return unrate(rating);
+      return unrate(rating, {});
+    case Batch::Action::expire:
+      return unrate(rating, checked_time(rating.time));
     case Batch::Action::forget_user:
       return remove_or_merge(Side::users, rating.user, {});
     case Batch::Action::forget_item:

@@ -45,7 +45,7 @@ class Transaction {
              std::span<const SavedList>& lists);
   bool rate(const Rating& rating, Time time, bool always_wins);
   bool add(const Rating& rating, std::optional<Time> time);
-  bool unrate(const Rating& rating);
+  bool unrate(const Rating& rating, std::optional<Time> before);
   /// Takes every rating away from an id and, given `into`, merges them into that one.
   bool remove_or_merge(Side side, std::string_view id, std::optional<std::string_view> into);
   /// The same, and the catalogue entry goes too.

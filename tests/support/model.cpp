@@ -16,6 +16,13 @@ void Model::write(const Batch& batch) {
       case Batch::Action::add:
       case Batch::Action::add_row:
         throw std::logic_error("the model does not add counts up");
+      case Batch::Action::expire:
+        std::erase_if(ratings_, [&change = rating](const auto& entry) {
+          const Rating& held = entry.second;
+          return held.user == change.user && held.item == change.item && held.time &&
+                 held.time < change.time;
+        });
+        break;
       case Batch::Action::unrate:
         unrate(rating.user, rating.item);
         break;

@@ -6,6 +6,7 @@
 #include <cairn/options.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cairn::cli {
 namespace {
@@ -27,7 +28,9 @@ double parse_seconds(std::string_view text) {
 Split split_of(const Arguments& arguments) {
   arguments.allow_one_of({"--test", "--holdout", "--folds", "--leave-one-out", "--by-time"});
   arguments.allow_one_of({"--test", "--by-time", "--seed"});
-  Split split;
+  // A seed asks for a random split.
+  const bool is_random = arguments.has("--holdout") || arguments.has("--seed");
+  Split split{.kind = is_random ? Split::Kind::holdout : Split::Kind::automatic};
   arguments.read("--seed", [&](auto text) { split.seed = options::parse_count(text); });
   arguments.read("--holdout", [&](auto text) { split.share = parse_share(text); });
   arguments.read("--folds", [&](auto text) {
@@ -58,6 +61,7 @@ std::vector<Rating> read_test(const Arguments& arguments, const Scale& scale) {
 
 std::string words_for(const Split& split, const Arguments& arguments) {
   switch (split.kind) {
+    case Split::Kind::automatic:
     case Split::Kind::holdout:
       return fmt::format("a random {:g}% (seed {})", 100 * split.share, split.seed);
     case Split::Kind::folds:
@@ -92,26 +96,29 @@ void evaluate(const Arguments& arguments) {
   if (arguments.has("--test")) options.split.test = read_test(arguments, store.scale());
   const auto report = report_of(arguments);
   options.sweep_k = report.has_value();
-  const ReportOptions page{.title = "Accuracy of " + arguments.text("STORE"),
-                           .subtitle = fmt::format("Tested on {}, with lists of {}. Rule: {}",
-                                                   words_for(options.split, arguments),
-                                                   options.count, flags_of(options.rule))};
 
   const auto evaluation = with_progress<Evaluation>(
-      "evaluating", std::move(options), [&](const auto& all) { return store.evaluate(all); });
+      "evaluating", options, [&](const auto& all) { return store.evaluate(all); });
+  options.split.kind = evaluation.split;
+  const std::string tested = words_for(options.split, arguments);
+  const ReportOptions page{.title = "Accuracy of " + arguments.text("STORE"),
+                           .subtitle = fmt::format("Tested on {}, with lists of {}. Rule: {}",
+                                                   tested, options.count, flags_of(options.rule))};
   print_evaluation(style_of(arguments), evaluation);
   note(fmt::format("learned from {} ratings; tested on {}, and on the lists of {} users",
                    evaluation.training_ratings, evaluation.test_ratings, evaluation.test_users));
+  if (evaluation.split == Split::Kind::time) note("the split is by time, and withholds " + tested);
   for (const std::string& text : evaluation.notes) note(text);
   if (report) report->write(html_report(evaluation, page));
 }
 
 std::string verdict_on(const Tuning& tuning, bool save) {
-  if (!tuning.lists.improved && !tuning.ratings.improved)
-    return "nothing clearly beat the current settings, so nothing was saved";
-  const std::string_view winners = !tuning.ratings.improved ? "lists"
-                                   : !tuning.lists.improved ? "ratings"
-                                                            : "lists and for ratings";
+  std::vector<std::string_view> uses;
+  if (tuning.lists.improved) uses.emplace_back("lists");
+  if (tuning.ratings.improved) uses.emplace_back("ratings");
+  if (tuning.next.improved) uses.emplace_back("next");
+  if (uses.empty()) return "nothing clearly beat the current settings, so nothing was saved";
+  const std::string winners = fmt::to_string(fmt::join(uses, " and for "));
   return save ? fmt::format("saved better settings for {}", winners)
               : fmt::format("found better settings for {}; a dry run saves nothing", winners);
 }
@@ -123,6 +130,7 @@ void search(const Arguments& arguments) {
   });
   arguments.read("--seed", [&](auto text) { options.seed = options::parse_count(text); });
   arguments.read("-n", [&](auto text) { options.count = options::parse_count(text, 1); });
+  if (arguments.has("--by-time")) options.by_time = arguments.flag("--by-time");
   Store store = open_store(arguments, options.save ? OpenMode::must_exist : OpenMode::read_only);
   const auto report = report_of(arguments);
   options.sweep_k = report.has_value();
@@ -153,6 +161,8 @@ Parameters search_parameters() {
   const Parameters own = {
       {"--seconds", "The time budget (default 60)", optional, "X"},
       {"--dry-run", "Search, but save nothing", flag},
+      {"--by-time", "Split by time, or at random (default: by time if the store's times allow it)",
+       toggle},
   };
   return join({own, shared_parameters()});
 }
@@ -172,10 +182,11 @@ void tune(const Arguments& arguments) {
 std::vector<Command> accuracy_commands() {
   const Parameters splits = {
       {"--test", "Test on the ratings of a file", optional, "FILE"},
-      {"--holdout", "Test on a random share (the default, with 0.2)", optional, "SHARE"},
+      {"--holdout", "Test on a random share (with no times, the default is 0.2)", optional,
+       "SHARE"},
       {"--folds", "Test on each of K random parts in turn", optional, "K"},
       {"--leave-one-out", "Test on one random rating of each user", flag},
-      {"--by-time", "Test on the latest share", optional, "SHARE"},
+      {"--by-time", "Test on the latest share (with times, the default is 0.2)", optional, "SHARE"},
       {"--sample", "Test about N users, or all with 0 (default: 2000 on a large store)", optional,
        "N"},
   };

@@ -11,6 +11,7 @@ namespace {
 OutputRow line_for(const Scorecard& card) {
   OutputRow row(Style::json);
   row.add("name", card.name).add_fields(card.all).add("head", card.head).add("tail", card.tail);
+  row.add("repeated", card.repeated).add("next", card.next);
   return row;
 }
 
@@ -28,8 +29,11 @@ void print_table(const Evaluation& evaluation) {
   Results results(Style::table, table_row({}, {}, {}).keys());
   for (const auto& [items, part] :
        {std::pair("all", &Scorecard::all), std::pair("head", &Scorecard::head),
-        std::pair("tail", &Scorecard::tail)}) {
+        std::pair("tail", &Scorecard::tail), std::pair("repeated", &Scorecard::repeated),
+        std::pair("next", &Scorecard::next)}) {
     for (const Scorecard& card : evaluation.scorecards) {
+      const bool needs_times = part == &Scorecard::repeated || part == &Scorecard::next;
+      if (needs_times && !(card.*part).ndcg) continue;
       results.add(table_row(items, card.name, card.*part).cells());
     }
   }
@@ -53,6 +57,7 @@ void print_tuning(Style style, const Tuning& tuning, bool saved) {
   };
   add("lists", "ndcg", tuning.lists);
   add("ratings", "rmse", tuning.ratings);
+  add("next", "ndcg", tuning.next);
   results.flush();
 }
 
@@ -60,6 +65,7 @@ void print_settings(Style style, const Settings& settings) {
   Results results(style, {"for", "settings"});
   results.add({"lists", flags_of(settings.lists.value_or(Rule()))});
   results.add({"ratings", flags_of(settings.ratings.value_or(Rule()))});
+  if (settings.next) results.add({"next", flags_of(*settings.next)});
   results.flush();
 }
 

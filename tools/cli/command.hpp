@@ -86,6 +86,7 @@ std::vector<Command> ingest_commands();
 std::vector<Command> identity_commands();
 std::vector<Command> catalog_commands();
 std::vector<Command> upkeep_commands();
+std::vector<Command> time_commands();
 std::vector<Command> list_commands();
 std::vector<Command> predict_commands();
 std::vector<Command> precompute_commands();

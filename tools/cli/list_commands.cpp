@@ -1,4 +1,4 @@
-// recommend, neighbors, similar and audience.
+// recommend, next, trending, neighbors, similar and audience.
 
 #include "tools/cli/answers.hpp"
 #include "tools/cli/groups.hpp"
@@ -21,6 +21,31 @@ void recommend(const Arguments& arguments) {
     const Asker asker(arguments, store, "falling back to popular items");
     answers.add({asker.cell()}, store.recommend(asker.target(), options));
   }
+  answers.finish();
+}
+
+void next(const Arguments& arguments) {
+  if (!arguments.has("USER") && !arguments.has("--profile")) {
+    throw UsageError("USER or --profile is required");
+  }
+  const ListOptions options = list_options_of(arguments);
+  const Store store = open_store(arguments, OpenMode::read_only);
+  Answers<Pick> answers(store, style_of(arguments),
+                        {.asked = {"user"}, .style = {.explained = options.rule.explains()}});
+  const Asker asker(
+      arguments, store,
+      arguments.has("--profile") ? "going by the profile alone" : "falling back to popular items",
+      /*takes_both=*/true);
+  answers.add({asker.cell()}, store.next(asker.target(), options));
+  answers.finish();
+}
+
+void trending(const Arguments& arguments) {
+  const ListOptions options = list_options_of(arguments);
+  const Store store = open_store(arguments, OpenMode::read_only);
+  Answers<Pick> answers(store, style_of(arguments),
+                        {.style = {.explained = options.rule.explains()}});
+  answers.add({}, store.trending(options));
   answers.finish();
 }
 
@@ -85,9 +110,15 @@ std::vector<Command> list_commands() {
       join({target_parameters(), {{"--all", "In place of USER, every user", flag}}});
   const Parameters items = {{"ITEM", "A stored item"},
                             {"--all", "In place of ITEM, every item", flag}};
+  const Parameters history = {
+      {"USER", "A stored user"},
+      {"--profile", "Items, oldest first, that follow USER's or stand alone: A,B,C or @FILE",
+       optional, "LIST"}};
   const Parameter item = {"ITEM", "A stored item", required};
   return {
       {"recommend", "List items for a user", asking(users), recommend},
+      {"next", "List what follows a user's history or a visitor's clicks", asking(history), next},
+      {"trending", "List what is popular now", asking({}), trending},
       {"audience", "List users for an item", asking({item}), audience},
       {"neighbors", "List the most similar users", asking(users), neighbors},
       {"similar", "List the most similar items", asking(items), similar},

@@ -30,9 +30,12 @@ Profile parse_profile(std::string_view text, const Scale& scale) {
   for (const std::string& entry : read_list(text)) {
     const std::size_t equals = entry.rfind('=');
     profile.push_back({.item = entry.substr(0, equals)});
-    if (equals != std::string::npos) {
-      profile.back().value = parse_value(entry.substr(equals + 1), scale);
-    }
+    if (equals == std::string::npos) continue;
+    // A time comes only after "=", since an id may hold "@".
+    const std::string rest = entry.substr(equals + 1);
+    const std::size_t at = scale.value_of_label(rest) ? std::string::npos : rest.rfind('@');
+    if (at != std::string::npos) profile.back().time = parse_time(rest.substr(at + 1));
+    if (at != 0) profile.back().value = parse_value(rest.substr(0, at), scale);
   }
   return profile;
 }
@@ -56,7 +59,7 @@ std::vector<std::string> read_list(std::string_view text) {
 Parameters target_parameters() {
   return {
       {"USER", "A stored user"},
-      {"--profile", "In place of USER, a visitor's ratings: A=5,B=2 or A,B or @FILE",
+      {"--profile", "In place of USER, a visitor's ratings: A=5,B=2 or A,B or A=5@TIME or @FILE",
        Parameter::Kind::optional, "LIST"},
   };
 }
@@ -68,13 +71,14 @@ void require_one_target(const Arguments& arguments) {
   }
 }
 
-Asker::Asker(const Arguments& arguments, const Store& store, std::string_view if_unknown) {
+Asker::Asker(const Arguments& arguments, const Store& store, std::string_view if_unknown,
+             bool takes_both) {
   arguments.read("--profile", [&](auto text) { profile_ = parse_profile(text, store.scale()); });
-  if (!profile_) {
+  if (!profile_ || (takes_both && arguments.has("USER"))) {
     user_ = arguments.text("USER");
     if (!store.has_user(user_)) note_unknown("user", user_, if_unknown);
-    return;
   }
+  if (!profile_) return;
   for (const ProfileEntry& entry : *profile_) {
     if (!store.has_item(entry.item)) note_unknown("item", entry.item, "it matches nobody");
   }

@@ -20,15 +20,18 @@ Parameters target_parameters();
 /// Throws a UsageError unless exactly one of USER, --profile and --all was given.
 void require_one_target(const Arguments& arguments);
 
-/// Whom a command asks about: the visitor of --profile, or else USER.
+/// Whom a command asks about: USER, the visitor of --profile, or for `next` both.
 class Asker {
  public:
   /// Notes on standard error what the store does not know; `if_unknown` says what follows from it.
-  Asker(const Arguments& arguments, const Store& store, std::string_view if_unknown);
+  Asker(const Arguments& arguments, const Store& store, std::string_view if_unknown,
+        bool takes_both = false);
 
-  [[nodiscard]] Target target() const { return profile_ ? Target(*profile_) : Target(user_); }
+  [[nodiscard]] Target target() const {
+    return profile_ ? Target(user_, *profile_) : Target(user_);
+  }
   /// The user's id. A visitor has none.
-  [[nodiscard]] Cell cell() const { return profile_ ? Cell() : Cell(user_); }
+  [[nodiscard]] Cell cell() const { return profile_ && user_.empty() ? Cell() : Cell(user_); }
 
  private:
   std::string user_;

@@ -40,7 +40,7 @@ Split split_of(Handle& handle, py::handle holdout, py::handle folds, py::handle 
     }
   }
   if (named.size() > 1) refuse("name only one of holdout, folds, leave_one_out, by_time and test");
-  return named.empty() ? Split() : std::move(named.front());
+  return named.empty() ? Split{Split::Kind::automatic} : std::move(named.front());
 }
 
 Evaluation evaluate(Handle& handle, py::handle holdout, py::handle folds, py::handle leave_one_out,
@@ -53,20 +53,25 @@ Evaluation evaluate(Handle& handle, py::handle holdout, py::handle folds, py::ha
                             .count = whole_of(count, "n"),
                             .sweep_k = flag_of(sweep_k, "sweep_k"),
                             .progress = callbacks.progress(progress)};
-  options.split.seed = whole_of(seed, "seed");
+  if (!seed.is_none()) {
+    options.split.seed = whole_of(seed, "seed");
+    // A seed asks for a random split.
+    if (options.split.kind == Split::Kind::automatic) options.split.kind = Split::Kind::holdout;
+  }
   if (!sample.is_none()) options.sample = whole_of(sample, "sample");
   return handle.run([&](Store& store) { return store.evaluate(options); });
 }
 
 Tuning tune(Handle& handle, py::handle seconds, py::handle seed, py::handle count, py::handle save,
-            py::handle sweep_k, py::handle progress) {
+            py::handle sweep_k, py::handle progress, py::handle by_time) {
   Callbacks callbacks;
-  const TuneOptions options{.budget = std::chrono::duration<double>(number_of(seconds, "seconds")),
-                            .seed = whole_of(seed, "seed"),
-                            .count = whole_of(count, "n"),
-                            .save = flag_of(save, "save"),
-                            .sweep_k = flag_of(sweep_k, "sweep_k"),
-                            .progress = callbacks.progress(progress)};
+  TuneOptions options{.budget = std::chrono::duration<double>(number_of(seconds, "seconds")),
+                      .seed = whole_of(seed, "seed"),
+                      .count = whole_of(count, "n"),
+                      .save = flag_of(save, "save"),
+                      .sweep_k = flag_of(sweep_k, "sweep_k"),
+                      .progress = callbacks.progress(progress)};
+  if (!by_time.is_none()) options.by_time = flag_of(by_time, "by_time");
   return handle.run([&](Store& store) { return store.tune(options); });
 }
 
@@ -76,8 +81,9 @@ std::optional<Rule> saved_rule_of(py::handle options, std::string_view name) {
   return rule_of(py::reinterpret_borrow<py::dict>(options));
 }
 
-void save_settings(Handle& handle, py::handle lists, py::handle ratings) {
-  const Settings settings{saved_rule_of(lists, "lists"), saved_rule_of(ratings, "ratings")};
+void save_settings(Handle& handle, py::handle lists, py::handle ratings, py::handle next) {
+  const Settings settings{saved_rule_of(lists, "lists"), saved_rule_of(ratings, "ratings"),
+                          saved_rule_of(next, "next")};
   handle.run([&](Store& store) { store.save_settings(settings); });
 }
 
@@ -114,6 +120,10 @@ void bind_results(py::module_& module) {
       .def_property_readonly("scorecards", converted(&Evaluation::scorecards))
       .def_property_readonly("by_k", converted(&Evaluation::by_k))
       .def_property_readonly("long_tail", converted(&Evaluation::long_tail))
+      .def_property_readonly(
+          "by_time",
+          [](const Evaluation& evaluation) { return evaluation.split == Split::Kind::time; },
+          "Whether the split was by time.")
       .def_property_readonly("notes", converted(&Evaluation::notes))
       .def("__repr__", [accuracy](const Evaluation& evaluation) {
         return py::str("<Evaluation {}>").format(accuracy(evaluation));
@@ -121,6 +131,7 @@ void bind_results(py::module_& module) {
   py::class_<Tuning>(module, "Tuning", "What Store.tune tried and found.")
       .def_property_readonly("lists", converted(&Tuning::lists))
       .def_property_readonly("ratings", converted(&Tuning::ratings))
+      .def_property_readonly("next", converted(&Tuning::next))
       .def_readonly("evaluation", &Tuning::evaluation)
       .def("__repr__", [](const Tuning& tuning) {
         return "<Tuning lists: " + as_arguments(tuning.lists.best) +
@@ -138,16 +149,17 @@ void bind_accuracy(py::module_& module, StoreClass& store) {
   module.def("html_report", report, "result"_a, "title"_a = ReportOptions().title,
              "subtitle"_a = "", "An Evaluation or a Tuning as one HTML page.");
   store
-      .def("evaluate", evaluate, py::kw_only(), "holdout"_a = none, "folds"_a = none,
-           "leave_one_out"_a = false, "by_time"_a = none, "test"_a = none,
-           "seed"_a = evaluating.split.seed, "n"_a = evaluating.count, "sample"_a = none,
-           "sweep_k"_a = false, "progress"_a = none,
-           "Measures accuracy on withheld ratings: by default a random fifth.")
+      .def(
+          "evaluate", evaluate, py::kw_only(), "holdout"_a = none, "folds"_a = none,
+          "leave_one_out"_a = false, "by_time"_a = none, "test"_a = none, "seed"_a = none,
+          "n"_a = evaluating.count, "sample"_a = none, "sweep_k"_a = false, "progress"_a = none,
+          "Measures accuracy on withheld ratings: the latest fifth, or with no times a random one.")
       .def("tune", tune, "seconds"_a = tuning.budget.count(), py::kw_only(), "seed"_a = tuning.seed,
            "n"_a = tuning.count, "save"_a = true, "sweep_k"_a = false, "progress"_a = none,
+           "by_time"_a = none,
            "Searches for better settings, and saves those that beat the current ones.")
-      .def("save_settings", save_settings, "lists"_a = none, "ratings"_a = none,
-           "Replaces the saved options. With neither, brings back the defaults.");
+      .def("save_settings", save_settings, "lists"_a = none, "ratings"_a = none, "next"_a = none,
+           "Replaces the saved options. With none, brings back the defaults.");
 }
 
 }  // namespace cairn::python

@@ -165,8 +165,11 @@ Asker::Asker(py::handle object) {
   for (const py::handle entry : entries) {
     const py::list pair = is_sequence(entry) ? list_of(entry, "an entry")
                                              : py::list(py::make_tuple(entry, py::none()));
-    if (pair.size() != 2) refuse_type("an entry of a profile", "an item or (item, value)", entry);
-    profile_.push_back({item_of(pair[0])});
+    if (pair.size() != 2 && (pair.size() != 3 || is_dict)) {
+      refuse_type("an entry of a profile", "an item or (item, value) or (item, value, time)",
+                  entry);
+    }
+    profile_.push_back({item_of(pair[0]), {}, pair.size() == 3 ? time_of(pair[2]) : std::nullopt});
     values_.emplace_back(pair[1]);
   }
 }

@@ -27,6 +27,38 @@ py::object list_for_user(Handle& handle, py::handle user, const py::kwargs& keyw
   });
 }
 
+py::object next(Handle& handle, py::handle user, py::handle basket, const py::kwargs& keywords) {
+  if (basket.is_none()) return list_for_user<&Store::next>(handle, user, keywords);
+  Asker visitor(basket);
+  return answer_list(handle, keywords,
+                     [&, id = user_of(user)](Store& store, const ListOptions& options) {
+                       const Profile* const profile = visitor.target(store).profile();
+                       if (profile == nullptr)
+                         refuse("the basket must be a list of items, not one id");
+                       return store.next({id, *profile}, options);
+                     });
+}
+
+py::object trending(Handle& handle, const py::kwargs& keywords) {
+  return answer_list(handle, keywords, std::mem_fn(&Store::trending));
+}
+
+std::uint64_t expire(Handle& handle, py::handle before, py::handle progress) {
+  const auto time = time_of(before);
+  if (!time) refuse_type("before", "a time", before);
+  Callbacks callbacks;
+  const Progress report = callbacks.progress(progress);
+  return handle.run([&](Store& store) { return store.expire(*time, report); });
+}
+
+std::uint64_t set_retention(Handle& handle, py::handle days, py::handle progress) {
+  const auto period =
+      days.is_none() ? std::nullopt : std::optional<std::size_t>(whole_of(days, "days"));
+  Callbacks callbacks;
+  const Progress report = callbacks.progress(progress);
+  return handle.run([&](Store& store) { return store.set_retention(period, report); });
+}
+
 template <auto query>
 py::object list_for_item(Handle& handle, py::handle item, const py::kwargs& keywords) {
   return answer_list(handle, keywords,
@@ -80,6 +112,14 @@ void bind_queries(py::module_& module, StoreClass& store) {
   store
       .def("recommend", list_for_user<&Store::recommend>, "user"_a,
            "Items that a user, or a visitor's profile, has not rated, best first.")
+      .def("next", next, "user"_a, "basket"_a = py::none(),
+           "What follows a user's history and then any basket, or a visitor's items, oldest first.")
+      .def("trending", trending, "The items that were rated most in the last `window` days.")
+      .def("expire", expire, "before"_a, py::kw_only(), "progress"_a = py::none(),
+           "Removes what is older than a time. Returns how many ratings went or shrank.")
+      .def("set_retention", set_retention, "days"_a, py::kw_only(), "progress"_a = py::none(),
+           "From now on keeps only the ratings of the last so many days, or with None all.")
+      .def("retention", look<&Store::retention>, "The saved retention period, in days.")
       .def("neighbors", list_for_user<&Store::neighbors>, "user"_a, "The most similar users.")
       .def("trace", list_for_user<&Store::trace>, "user"_a, "How the net finds those neighbours.")
       .def("similar", list_for_item<&Store::similar>, "item"_a, "The most similar items.")

@@ -4,6 +4,7 @@
 #include "tools/wire/answers.hpp"
 #include "tools/wire/json_results.hpp"
 #include "tools/wire/rules.hpp"
+#include "tools/wire/update.hpp"
 
 namespace cairn::server {
 namespace {
@@ -12,9 +13,24 @@ namespace json = wire::json;
 using wire::JsonWriter;
 using wire::Members;
 
-/// Reads {"Alien": 5, "Heat": null}, or a basket: ["Alien", "Heat"].
+ProfileEntry entry_of(const json::value& value, const Scale& scale) {
+  if (!value.is_object()) return {wire::id_of(value)};
+  Members members(value);
+  ProfileEntry entry{
+      members.require("item", wire::id_of),
+      members.take("rating", [&](const auto& rating) { return wire::rating_of(rating, scale); }),
+      wire::take_time(members)};
+  members.finish();
+  return entry;
+}
+
+/// Reads {"Alien": 5, "Heat": null}, or a list: ["Alien", {"item": "Heat", "time": 1700000000}].
 Profile profile_of(const json::value& value, const Scale& scale) {
   Profile profile;
+  if (value.is_array()) {
+    for (const json::value& entry : value.get_array()) profile.push_back(entry_of(entry, scale));
+    return profile;
+  }
   if (!value.is_object()) {
     for (std::string& item : wire::ids_of(value)) profile.push_back({std::move(item)});
     return profile;
@@ -28,14 +44,17 @@ Profile profile_of(const json::value& value, const Scale& scale) {
 
 class Asker {
  public:
-  Asker(Members& members, const Store& store)
+  Asker(Members& members, const Store& store, bool takes_both = false)
       : user_(members.take("user", wire::id_of)),
         profile_(members.take(
             "profile", [&](const auto& value) { return profile_of(value, store.scale()); })) {
-    if (user_.has_value() == profile_.has_value()) wire::refuse(R"(give "user" or "profile")");
+    if (user_ ? profile_ && !takes_both : !profile_) wire::refuse(R"(give "user" or "profile")");
   }
 
-  [[nodiscard]] Target target() const { return user_ ? Target(*user_) : Target(*profile_); }
+  [[nodiscard]] Target target() const {
+    if (user_ && profile_) return {*user_, *profile_};
+    return user_ ? Target(*user_) : Target(*profile_);
+  }
 
  private:
   std::optional<std::string> user_;
@@ -75,6 +94,23 @@ Outcome recommend(Call& call) {
   return respond_list(
       "items", store.recommend(asker.target(), options), store,
       {.ratings = store.ranks_by_estimate(options.rule), .explained = options.rule.explains()});
+}
+
+Outcome next(Call& call) {
+  const Store& store = call.store;
+  Members members(call.arguments);
+  const Asker asker(members, store, /*takes_both=*/true);
+  const ListOptions options = finish_with_list(members);
+  return respond_list("items", store.next(asker.target(), options), store,
+                      {.explained = options.rule.explains()});
+}
+
+Outcome trending(Call& call) {
+  const Store& store = call.store;
+  Members members(call.arguments);
+  const ListOptions options = finish_with_list(members);
+  return respond_list("items", store.trending(options), store,
+                      {.explained = options.rule.explains()});
 }
 
 Outcome audience(Call& call) {
@@ -176,9 +212,13 @@ std::vector<Route> query_routes() {
       {"GET", "/v1/users/{user}/predictions/{item}", predict},
       {"GET", "/v1/users/{user}/neighbors", neighbors},
       {"GET", "/v1/users/{user}/trace", trace},
+      {"GET", "/v1/users/{user}/next", next},
+      {"GET", "/v1/trending", trending},
       {"GET", "/v1/items/{item}/similar", similar},
       {"GET", "/v1/items/{item}/audience", audience},
       {"POST", "/v1/recommendations", recommend},
+      {"POST", "/v1/next", next},
+      {"POST", "/v1/trending", trending},
       {"POST", "/v1/prediction", predict},
       {"POST", "/v1/predictions", predict_pairs},
       {"POST", "/v1/neighbors", neighbors},

@@ -54,7 +54,8 @@ Outcome Service::answer(Call& call, const std::stop_token& abandoned) {
     if (call.route->work == Work::query) return answer_query(call, abandoned);
     if (call.route->work != Work::upkeep) return call.route->answer(call);
     const Quota::Share turn = quotas_.upkeep.try_take(1);
-    if (!turn) return refusal(Status::conflict, "a compact or precompute is already running");
+    if (!turn)
+      return refusal(Status::conflict, "a compact, expire or precompute is already running");
     return call.route->answer(call);
   } catch (const std::exception&) {
     return response_to(std::current_exception());

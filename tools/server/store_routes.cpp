@@ -4,6 +4,7 @@
 #include "tools/server/service.hpp"
 #include "tools/wire/json_results.hpp"
 #include "tools/wire/rules.hpp"
+#include "tools/wire/update.hpp"
 
 #include <cairn/options.hpp>
 
@@ -93,6 +94,39 @@ Outcome compact(Call& call) {
       [&](JsonWriter& json) { json.member("disk_bytes", call.store.stats().disk_bytes); });
 }
 
+// These two write to the store directly, and so would set a replica apart from the others.
+void refuse_on_replica(Call& call) {
+  if (call.service.writes().status()) wire::refuse("a replica cannot expire ratings");
+}
+
+Outcome expire(Call& call) {
+  Members members(call.arguments);
+  const Time before = members.require("before", wire::time_of);
+  members.finish();
+  refuse_on_replica(call);
+  const std::uint64_t expired = call.store.expire(before);
+  return respond([&](JsonWriter& json) { json.member("expired", expired); });
+}
+
+Outcome retention(Call& call) {
+  Members(call.arguments).finish();
+  return respond(
+      [&](JsonWriter& json) { json.key("days").raw(wire::as_json(call.store.retention())); });
+}
+
+Outcome set_retention(Call& call, bool turns_off) {
+  Members members(call.arguments);
+  std::optional<std::size_t> days;
+  if (!turns_off) {
+    days = members.require(
+        "days", [](const auto& value) { return options::parse_count(wire::text_of(value), 1); });
+  }
+  members.finish();
+  refuse_on_replica(call);
+  const std::uint64_t expired = call.store.set_retention(days);
+  return respond([&](JsonWriter& json) { json.member("expired", expired); });
+}
+
 Outcome precompute(Call& call) {
   Members members(call.arguments);
   const Rule rule = wire::take_rule(members);
@@ -122,6 +156,11 @@ std::vector<Route> store_routes() {
       {"GET", "/v1/items/{item}", catalog_entry},
       {"GET", "/v1/stats", stats},
       {"GET", "/v1/settings", settings},
+      {"POST", "/v1/expire", expire, Work::upkeep},
+      {"GET", "/v1/retention", retention},
+      {"PUT", "/v1/retention", [](Call& call) { return set_retention(call, false); }, Work::upkeep},
+      {"DELETE", "/v1/retention", [](Call& call) { return set_retention(call, true); },
+       Work::upkeep},
       {"POST", "/v1/compact", compact, Work::upkeep},
       {"POST", "/v1/precompute", precompute, Work::upkeep},
       {"GET", "/healthz", health, Work::status},

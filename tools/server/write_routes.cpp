@@ -43,8 +43,9 @@ Outcome unhide(Call& call) { return send("unhide", call); }
 
 Outcome save_settings(Call& call) {
   wire::Members members(call.arguments);
-  const auto [lists, ratings] = wire::take_settings(members);
-  for (const auto& rule : {lists, ratings}) require_few("k", rule.value_or(Rule()).k.value_or(0));
+  const auto [lists, ratings, next] = wire::take_settings(members);
+  for (const auto& rule : {lists, ratings, next})
+    require_few("k", rule.value_or(Rule()).k.value_or(0));
   return send("settings", call);
 }
 

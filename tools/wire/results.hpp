@@ -96,12 +96,12 @@ CAIRN_RESULT(RepairReport, (complete, ratings, ratings_before, lost_commits, los
 
 CAIRN_RESULT(Accuracy, (rmse, mae, ndcg, precision, recall, coverage),
              "A figure is None if there was nothing to measure it on.")
-CAIRN_RESULT(Scorecard, (name, all, head, tail),
-             "One method's accuracy on all items, on the popular ones, and on the rest.")
+CAIRN_RESULT(Scorecard, (name, all, head, tail, repeated, next),
+             "One method's accuracy on all new items, on the popular ones, on the rest, and so on.")
 CAIRN_RESULT(Evaluation::AtK, (k, accuracy),
              "The accuracy with k peers.")
-CAIRN_RESULT(Settings, (lists, ratings),
-             "The saved rules for lists and for rating estimates.")
+CAIRN_RESULT(Settings, (lists, ratings, next),
+             "The saved rules for lists, for rating estimates and for `next`.")
 CAIRN_RESULT(Tuning::Trial, (rule, score, seconds),
              "`score` is nDCG for lists, and RMSE for ratings.")
 CAIRN_RESULT(Tuning::Outcome, (trials, best, current_score, best_score, improved),

@@ -43,9 +43,15 @@ ListOptions take_list_options(Members& members) {
 }
 
 Settings take_settings(Members& members) {
-  return {members.take("lists", rule_of), members.take("ratings", rule_of)};
+  return {members.take("lists", rule_of), members.take("ratings", rule_of),
+          members.take("next", rule_of)};
 }
 
-void write_settings(const Settings& settings, JsonWriter& json) { write_members(settings, json); }
+void write_settings(const Settings& settings, JsonWriter& json) {
+  for_each_key(settings, [&](std::string_view key, const std::optional<Rule>& rule) {
+    // Most stores never save a rule for `next`, so it appears only once there is one.
+    if (rule || key != "next") json.key(key).raw(as_json(rule));
+  });
+}
 
 }  // namespace cairn::wire

@@ -2,17 +2,14 @@
 
 #include "tools/wire/rules.hpp"
 
+#include <cairn/files.hpp>
+
 #include <fmt/format.h>
 
 namespace cairn::wire {
 namespace {
 
-Time time_of(const json::value& value) {
-  json::error_code fault;
-  const Time time = value.to_number<Time>(fault);
-  if (fault) refuse("expected whole epoch seconds");
-  return time;
-}
+double amount_of(const json::value& value) { return options::parse_number(text_of(value)); }
 
 void take_rating(std::string_view op, Members& members, const Scale& scale, Batch& batch) {
   const std::string user = members.require("user", id_of);
@@ -21,11 +18,10 @@ void take_rating(std::string_view op, Members& members, const Scale& scale, Batc
     batch.unrate(user, item);
     return;
   }
-  auto time = members.take("timestamp", time_of);
-  if (!time) time = members.take("time", time_of);
+  const auto time = take_time(members);
   const auto on_scale = [&](const json::value& value) { return rating_of(value, scale); };
   if (op == "add") {
-    batch.add(user, item, members.take("amount", on_scale).value_or(1), time);
+    batch.add(user, item, members.take("amount", amount_of).value_or(1), time);
   } else if (scale.kind() == Scale::Kind::unary) {
     batch.rate(user, item, members.take("rating", on_scale).value_or(1), time);
   } else {
@@ -97,6 +93,19 @@ Update update_of(const json::value& message, const Scale& scale) {
 }
 
 }  // namespace
+
+Time time_of(const json::value& value) {
+  if (value.is_string()) return parse_time(value.get_string());
+  json::error_code fault;
+  const Time time = value.to_number<Time>(fault);
+  if (fault) refuse("expected whole epoch seconds, or a date as a string");
+  return time;
+}
+
+std::optional<Time> take_time(Members& members) {
+  const auto time = members.take("timestamp", time_of);
+  return time ? time : members.take("time", time_of);
+}
 
 Update read_update(std::string_view text, const Scale& scale) {
   return update_of(parse_json(text), scale);

@@ -9,12 +9,19 @@
 
 namespace cairn::wire {
 
+class Members;
+
 /// One write, as an HTTP body or a message in a stream holds it.
 struct Update {
   Batch batch;
   /// Only a message that holds nothing else has these.
   std::optional<Settings> settings;
 };
+
+/// Epoch seconds, or a date as a string.
+Time time_of(const boost::json::value& value);
+/// Takes the member "timestamp" or "time".
+std::optional<Time> take_time(Members& members);
 
 /// Reads one JSON change, such as {"op":"rate","user":"ann","item":"Alien","rating":5}, or an array
 /// of them, or {"op":"settings","lists":{...},"ratings":{...}}. Throws invalid_input.

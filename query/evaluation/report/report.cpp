@@ -72,6 +72,10 @@ std::string figure_cell(std::optional<double> figure, bool best) {
 
 std::string rows_of(std::span<const Scorecard> cards, std::string_view items,
                     Accuracy Scorecard::* part) {
+  const auto is_measured = [&](const Scorecard& card) {
+    return (card.*part).ndcg || (card.*part).rmse;
+  };
+  if (std::ranges::none_of(cards, is_measured)) return {};
   std::string rows;
   for (const Scorecard& card : cards) {
     rows += "<tr>" + text_cell(&card == cards.data() ? items : "") + text_cell(card.name);
@@ -99,16 +103,19 @@ std::string comparison(const Evaluation& evaluation) {
   for (const Metric& metric : metrics) html += fmt::format("<th>{}</th>", metric.name);
   html += "</tr></thead>" + rows_of(evaluation.scorecards, "All", &Scorecard::all) +
           rows_of(evaluation.scorecards, "Head", &Scorecard::head) +
-          rows_of(evaluation.scorecards, "Long tail", &Scorecard::tail) + "</table></div>\n";
+          rows_of(evaluation.scorecards, "Long tail", &Scorecard::tail) +
+          rows_of(evaluation.scorecards, "Repeated", &Scorecard::repeated) +
+          rows_of(evaluation.scorecards, "Next", &Scorecard::next) + "</table></div>\n";
   for (const std::string& note : evaluation.notes) html += paragraph(note);
   return html;
 }
 
-// The last two scorecards are the baselines, and the one before them was swept.
+// The baselines start with "popularity", and the scorecard before them was swept.
 std::string against_k(const Evaluation& evaluation, const Metric& metric) {
   const std::span cards(evaluation.scorecards);
-  if (cards.size() < 3) return {};
-  Series swept{cards[cards.size() - 3].name, joined_dots};
+  const auto baselines = std::ranges::find(cards, "popularity", &Scorecard::name);
+  if (baselines == cards.begin()) return {};
+  Series swept{baselines[-1].name, joined_dots};
   for (const auto& [k, accuracy] : evaluation.by_k) {
     if (const auto figure = accuracy.*metric.figure)
       swept.points.push_back({static_cast<double>(k), *figure});
@@ -116,7 +123,7 @@ std::string against_k(const Evaluation& evaluation, const Metric& metric) {
   if (swept.points.empty()) return {};
   Chart chart{
       fmt::format("{} against k", metric.name), {"k (peers)", true}, {metric.name}, {swept}};
-  for (const Scorecard& baseline : cards.last(2)) {
+  for (const Scorecard& baseline : std::span(baselines, cards.end())) {
     const auto level = baseline.all.*metric.figure;
     if (!level) continue;
     chart.series.push_back({baseline.name,
@@ -227,10 +234,13 @@ std::string cairn::html_report(const Tuning& tuning, const ReportOptions& option
       report::sections_of, report::trial_table, report::verdict;
   return page_of(options, verdict(tuning.lists, "Lists", ndcg, options) +
                               verdict(tuning.ratings, "Ratings", rmse, options) +
+                              verdict(tuning.next, "Next", ndcg, options) +
                               sections_of(tuning.evaluation) +
                               charts("The search, on a split of its own",
                                      search_chart(tuning.lists, "Lists", ndcg) +
-                                         search_chart(tuning.ratings, "Ratings", rmse)) +
+                                         search_chart(tuning.ratings, "Ratings", rmse) +
+                                         search_chart(tuning.next, "Next", ndcg)) +
                               trial_table(tuning.lists, "lists", ndcg, options) +
-                              trial_table(tuning.ratings, "ratings", rmse, options));
+                              trial_table(tuning.ratings, "ratings", rmse, options) +
+                              trial_table(tuning.next, "next", ndcg, options));
 }

@@ -1,5 +1,8 @@
 #include "query/lists/scorers/scorers.hpp"
 
+#include "query/times/next.hpp"
+#include "query/times/trend.hpp"
+
 namespace cairn::query {
 namespace {
 
@@ -16,10 +19,19 @@ Scores score_by(const crn::Net& net, const crn::TargetCase& target, const Plan& 
 }  // namespace
 
 Scores score_candidates(const crn::Net& net, const crn::TargetCase& target, const Plans& plans) {
+  const Plan& first = plans.front();
+  if (first.kind == Question::Kind::trending) return score_recent(net, first.rule.window.value());
   if (target.arcs.size() == 0) return {Candidates::none(net.limit(opposite(target.side)))};
-  Scores first = score_by(net, target, plans.front());
-  if (plans.size() == 1) return first;
-  return blend(net, target, plans, std::move(first), score_by(net, target, plans.back()));
+  if (first.kind == Question::Kind::next) {
+    Scores next = score_next(net, target, first);
+    if (next.candidates.size() > 0) return next;
+  }
+  Scores scores = score_by(net, target, plans.back());
+  if (plans.size() == 2 && first.kind != Question::Kind::next) {
+    scores = blend(net, target, plans, score_by(net, target, first), std::move(scores));
+  }
+  follow_trend(net, plans.back(), scores);
+  return scores;
 }
 
 }  // namespace cairn::query

@@ -18,7 +18,8 @@ struct Scores {
   std::function<Source(Number candidate)> source = {};
 };
 
-/// Runs the scorer that each plan calls for, and blends the scores if there are two.
+/// Runs the scorer that each plan calls for, blends the scores if there are two, and leans
+/// them towards the trend.
 Scores score_candidates(const crn::Net& net, const crn::TargetCase& target, const Plans& plans);
 
 /// The target's live peers each support what they rated. This is the default list.

@@ -51,7 +51,10 @@ TEST_CASE("a half-life answers as the reference does") {
                              {.method = Method::unified},
                              {.preset = Preset::textbook, .method = Method::unified}}) {
         check_estimates(temp.store, matrix, user, {"i0", "i5", "i12", "i20"}, fading(rule));
-        check_list(temp.store, matrix, user, {.rule = fading(rule)});
+        // The reference knows no trend, which has tests of its own.
+        Rule for_list = fading(rule);
+        for_list.trend = 0;
+        check_list(temp.store, matrix, user, {.rule = for_list});
       }
     }
   }

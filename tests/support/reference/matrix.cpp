@@ -58,7 +58,7 @@ Subject Matrix::subject(Target target, std::optional<double> half_life) const {
     return user;
   }
   Row row;
-  for (const auto& [item, value] : *target.profile())
+  for (const auto& [item, value, time] : *target.profile())
     row[item] = rounded(value.value_or(scale_.high()));
   return described("", row, items());
 }

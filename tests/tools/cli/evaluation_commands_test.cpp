@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(Rated, "evaluate and a dry run of tune leave the store's files
     CHECK(rmse != last);
     last = rmse;
   }
-  CHECK(column("cairn tune s --dry-run", "saved") == "false false");
+  CHECK(column("cairn tune s --dry-run", "saved") == "false false false");
   CHECK(ok(state) == before);
 }
 

@@ -56,6 +56,12 @@ class Rule(TypedDict, total=False):
     refit: int | None
     ridge: float | None
     half_life: float | None
+    trend: float | None
+    window: int | None
+    reach: int | None
+    backward: float | None
+    fade: float | None
+    repeat: float | None
     dimensions: int | None
     fill: Literal[
         "row",

@@ -41,7 +41,7 @@ __all__ = [
     "Verification",
 ]
 
-Source = Literal["neighbors", "popular", "baseline"]
+Source = Literal["neighbors", "popular", "baseline", "content", "pinned", "history"]
 
 
 class Part(NamedTuple):
@@ -278,12 +278,14 @@ class Accuracy(NamedTuple):
 
 
 class Scorecard(NamedTuple):
-    """One method's accuracy on all items, on the popular ones, and on the rest."""
+    """One method's accuracy on all new items, on the popular ones, on the rest, and so on."""
 
     name: str
     all: Accuracy
     head: Accuracy
     tail: Accuracy
+    repeated: Accuracy
+    next: Accuracy
 
 
 class AtK(NamedTuple):
@@ -294,10 +296,11 @@ class AtK(NamedTuple):
 
 
 class Settings(NamedTuple):
-    """The saved rules for lists and for rating estimates."""
+    """The saved rules for lists, for rating estimates and for `next`."""
 
     lists: Rule | None
     ratings: Rule | None
+    next: Rule | None
 
 
 class Trial(NamedTuple):
