@@ -1,23 +1,35 @@
 #include "crn/activation.hpp"
 
+#include "crn/kernels/support.hpp"
+#include "crn/list_constants.hpp"
+#include "crn/preference.hpp"
+#include "crn/scratch.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace cairn::crn {
 
-// Someone who hated a film is not matched with its fans; but on counts, any play is some interest.
+// Someone who hated a film is not matched with its fans. But on counts any play is some interest,
+// and an item must not count for less because the asker plays it more than others do.
 float agreement(const Scale& scale, int x, int y) {
+  if (scale.kind() == Scale::Kind::counts) return static_cast<float>(Preference(scale).of(x));
   if (x == y) return 1;
-  const float closeness =
-      1 - (static_cast<float>(std::abs(x - y)) / static_cast<float>(scale.levels() - 1));
-  if (scale.kind() == Scale::Kind::counts || scale.kind() == Scale::Kind::logarithmic)
-    return std::max(closeness, 0.5F);
-  return 2 * std::abs(x - y) > scale.levels() - 1 ? 0 : closeness;
+  const float distance =
+      static_cast<float>(std::abs(x - y)) / static_cast<float>(scale.levels() - 1);
+  return std::max(1 - (distance / list_constants::agreement_reach), 0.0F);
 }
 
-float rarity(std::size_t cases, std::size_t raters) {
-  return std::sqrt(std::log(1 + (static_cast<float>(cases) / static_cast<float>(raters))));
+void weigh_by_rarity(std::span<Activation> activations) {
+  const Scratch<Buffer<std::int32_t>> raters;
+  raters->assign(padded(activations.size()), 0);
+  std::ranges::transform(activations, raters->begin(), [](const Activation& activation) {
+    return static_cast<std::int32_t>(activation.arcs->size());
+  });
+  const Scratch<Buffer<float>> rarities;
+  rarity_weights(*raters, list_constants::search_rarity, *rarities);
+  for (std::size_t i = 0; i < activations.size(); ++i) activations[i].weight *= (*rarities)[i];
 }
 
 void activate(const Net& net, const TargetCase& target, std::vector<Activation>& activations) {
@@ -25,8 +37,8 @@ void activate(const Net& net, const TargetCase& target, std::vector<Activation>&
   for (const Level level : target.arcs.levels) ++places[level];
   std::exclusive_scan(places.begin(), places.begin() + net.scale().levels() + 1, places.begin(),
                       0U);
-  thread_local std::vector<const Arcs*> buffer;
-  std::vector<const Arcs*>& arcs = buffer;
+  const Scratch<std::vector<const Arcs*>> scratch;
+  std::vector<const Arcs*>& arcs = *scratch;
   net.gather(opposite(target.side), target.arcs.numbers, arcs);
   activations.resize(target.arcs.size());
   for (std::size_t i = 0; i < target.arcs.size(); ++i) {
@@ -35,11 +47,11 @@ void activate(const Net& net, const TargetCase& target, std::vector<Activation>&
   }
 }
 
-void propagate_agreement(const Net& net, Side side, std::span<const Activation> activations,
+void propagate_agreement(const Scale& scale, std::span<const Activation> activations,
                          Spread& spread) {
-  const Scale& scale = net.scale();
-  const std::size_t cases = net.totals().known[side];
-  spread.reset(scale, activations.size(), rarity(cases, 1));
+  double heaviest = std::numeric_limits<float>::min();
+  for (const Activation& activation : activations) heaviest = std::max(heaviest, activation.weight);
+  spread.reset(scale, activations.size(), heaviest);
   std::array<float, Scale::max_levels + 1> by_level{};
   Level table_x = 0;
   for (const Activation& activation : activations) {
@@ -49,8 +61,7 @@ void propagate_agreement(const Net& net, Side side, std::span<const Activation> 
         by_level[static_cast<std::size_t>(y)] = agreement(scale, table_x, y);
       }
     }
-    spread.add(*activation.arcs, activation.weight * rarity(cases, activation.arcs->size()),
-               by_level.data());
+    spread.add(*activation.arcs, activation.weight, by_level.data());
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "crn/kernels/moments.hpp"
-#include "crn/kernels/spread.hpp"
 #include "crn/net.hpp"
+#include "crn/spread.hpp"
 
 #include <optional>
 #include <vector>
@@ -36,12 +36,11 @@ void activate(const Net& net, const TargetCase& target, std::vector<Activation>&
 
 /// The weight of the similarity arc between two levels of one item.
 float agreement(const Scale& scale, int x, int y);
-/// How much it says that two cases share an item.
-float rarity(std::size_t cases, std::size_t raters);
-
+/// Multiplies the weight of each activation by the rarity of its item, for agreement.
+void weigh_by_rarity(std::span<Activation> activations);
 /// Stage 2, similarity propagation, for agreement: gives every entity of the activated items the
-/// weight of its similarity arc from the lit one, times the rarity of the item.
-void propagate_agreement(const Net& net, Side side, std::span<const Activation> activations,
+/// weight of its similarity arc from the lit one, times the weight of the activation.
+void propagate_agreement(const Scale& scale, std::span<const Activation> activations,
                          Spread& spread);
 
 /// Stage 2 for the other similarities: the terms of an activated item's entity at level y.

@@ -83,6 +83,9 @@ class Arcs {
     return {listed_.data(), listed_count_};
   }
 
+  [[nodiscard]] const Level* listed_levels() const {
+    return reinterpret_cast<const Level*>(listed_.data() + listed_count_);
+  }
   [[nodiscard]] std::span<const Row> rows() const { return {rows_.data(), rows_.size()}; }
   [[nodiscard]] Part within(Range range) const {
     const auto part = [](const auto& sorted, std::size_t first, std::size_t end, auto key) {
@@ -110,9 +113,6 @@ class Arcs {
   [[nodiscard]] std::size_t bytes() const;
 
  private:
-  [[nodiscard]] const Level* listed_levels() const {
-    return reinterpret_cast<const Level*>(listed_.data() + listed_count_);
-  }
   [[nodiscard]] const Row* row_of(Number block) const;
   [[nodiscard]] Row make_row(const Row* original, std::span<const Number> numbers,
                              const Level* levels) const;

@@ -4,37 +4,28 @@
 
 #include <cairn/scale.hpp>
 
-#include <array>
-
 namespace cairn::crn {
 
-/// How strongly a rating speaks for an item. It rises evenly to 1 at the top of the scale, from 0.2
-/// at the bottom, since even a low rating shows interest; a binary dislike shows none.
+/// How strongly a rating speaks for an item. It rises evenly from 0 at the bottom of the scale to 1
+/// at the top. On counts it starts at 0.2, since even one play shows interest.
 class Preference {
  public:
   explicit Preference(const Scale& scale) : levels_(scale.levels()) {
-    const double lowest = scale.kind() == Scale::Kind::binary ? 0 : 0.2;
-    slope_ = levels_ == 1 ? 0 : (1 - lowest) / (levels_ - 1);
+    const double lowest = scale.kind() == Scale::Kind::counts ? 0.2 : 0;
+    zero_ = levels_ == 1 ? 0 : 1 - (lowest * (levels_ - 1) / (1 - lowest));
   }
 
-  [[nodiscard]] double of(int level) const { return 1 - (slope_ * (levels_ - level)); }
+  [[nodiscard]] double of(int level) const { return (level - zero_) / (levels_ - zero_); }
   /// Where the line of preferences crosses zero.
-  [[nodiscard]] double level_of_zero() const { return levels_ == 1 ? 0 : levels_ - (1 / slope_); }
+  [[nodiscard]] double level_of_zero() const { return zero_; }
   [[nodiscard]] double total(const Tally& tally) const {
-    return static_cast<double>(tally.count) -
-           (slope_ * static_cast<double>((levels_ * tally.count) - tally.sum));
-  }
-  [[nodiscard]] std::array<float, Scale::max_levels + 1> by_level() const {
-    std::array<float, Scale::max_levels + 1> table{};
-    for (int level = 1; level <= levels_; ++level) {
-      table[static_cast<std::size_t>(level)] = static_cast<float>(of(level));
-    }
-    return table;
+    const auto count = static_cast<double>(tally.count);
+    return (static_cast<double>(tally.sum) - (zero_ * count)) / (levels_ - zero_);
   }
 
  private:
   int levels_;
-  double slope_;
+  double zero_;
 };
 
 }  // namespace cairn::crn

@@ -89,6 +89,15 @@ void cut_ties(const Net& net, Side side, std::size_t k, double last_score,
   scratch = std::move(local);
 }
 
+void keep_best(const Net& net, Side side, std::size_t k, std::vector<Scored>& best) {
+  if (best.size() <= k) return;
+  std::vector<double> scores(best.size());
+  std::vector<Number> numbers(best.size());
+  std::ranges::transform(best, scores.begin(), &Scored::score);
+  std::ranges::transform(best, numbers.begin(), &Scored::number);
+  choose_best(net, side, scores, k, -std::numeric_limits<double>::infinity(), best, numbers);
+}
+
 void sort_best_first(const Net& net, Side side, std::span<Scored> best) {
   Keys keyed(net, side);
   std::ranges::sort(best, std::greater(), &Scored::score);

@@ -26,6 +26,9 @@ void choose_best(const Net& net, Side side, const Scores& scores, std::size_t k,
   if (best.size() > k) cut_ties(net, side, k, last_score, best);
 }
 
+/// Cuts `best` to its k highest scores, ties going to the lowest id.
+void keep_best(const Net& net, Side side, std::size_t k, std::vector<Scored>& best);
+
 /// Highest score first, then lowest id.
 void sort_best_first(const Net& net, Side side, std::span<Scored> best);
 

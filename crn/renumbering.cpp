@@ -16,6 +16,7 @@ void Renumbering::reset(Number limit) {
   for (const Number number : numbers().subspan(in_ranges)) positions_[number] = absent;
   ranges_.clear();
   size_ = 0;
+  limit_ = limit;
   if (positions_.size() < limit) positions_.resize(limit, absent);
 }
 
@@ -33,19 +34,22 @@ void Renumbering::add_range(Range range) {
   size_ += range.size();
 }
 
-// Whether a number is new is as good as random, so the loop has no branch on it.
+// Whether a number is new is as good as random, so nothing branches on it. Nor is anything stored
+// at a place that depends on it until the second loop, since that would hold up the next look-up.
 void Renumbering::add(std::span<const Number> numbers, Number* positions) {
   make_room(numbers.size());
   Number* const table = positions_.data();
-  Number* const met = numbers_.data();
   auto next = static_cast<Number>(size_);
-  for (const Number number : numbers) {
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const Number number = numbers[i];
     const Number known = table[number];
-    const Number position = std::min(known, next);
-    *positions++ = table[number] = position;
-    met[next] = number;
-    next += known == absent ? 1U : 0U;
+    positions[i] = table[number] = std::min(known, next);
+    next += known >> 31U;  // No position has the top bit that `absent` has.
   }
+  Number* const met = numbers_.data();
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < numbers.size(); ++i) met[positions[i]] = numbers[i];
   size_ = next;
 }
 
@@ -53,12 +57,7 @@ void gather_counts(const Net& net, Side side, const Renumbering& numbering,
                    Buffer<std::int32_t>& counts) {
   const std::span<const Number> numbers = numbering.numbers();
   counts.resize(padded(numbers.size()));
-  std::vector<const std::int32_t*> pages(parts_of(net.limit(side), TallyPage::size));
-  const auto count_of = [&](std::size_t number) {
-    const auto index = static_cast<Number>(number / TallyPage::size);
-    if (pages[index] == nullptr) pages[index] = net.tally_page(side, index).counts.data();
-    return pages[index] + (number % TallyPage::size);
-  };
+  CountReader count_of(net, side);
 
   std::int32_t* out = counts.data();
   for (const Range range : numbering.ranges()) {

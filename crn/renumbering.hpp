@@ -34,6 +34,7 @@ class Renumbering {
     if (number >= positions_.size() || positions_[number] == absent) return {};
     return positions_[number];
   }
+  [[nodiscard]] Number limit() const { return limit_; }
   /// By position.
   [[nodiscard]] std::span<const Number> numbers() const { return {numbers_.data(), size_}; }
   /// The ranges that were added, which hold the first positions.
@@ -47,11 +48,33 @@ class Renumbering {
   std::vector<Number> positions_;  // By number.
   Buffer<Number> numbers_;         // Only the first size_ are in use.
   std::size_t size_ = 0;
+  Number limit_ = 0;
   std::vector<Range> ranges_;
 };
 
+/// Finds how many ratings users or items have. It reads only the pages of tallies that it needs.
+class CountReader {
+ public:
+  CountReader(const Net& net, Side side)
+      : net_(&net), side_(side), pages_(parts_of(net.limit(side), TallyPage::size)) {}
+
+  /// The number's count, which the rest of its page follows.
+  const std::int32_t* operator()(std::size_t number) {
+    const std::int32_t*& page = pages_[number / TallyPage::size];
+    if (page == nullptr) [[unlikely]] {
+      page = net_->tally_page(side_, static_cast<Number>(number / TallyPage::size)).counts.data();
+    }
+    return page + (number % TallyPage::size);
+  }
+
+ private:
+  const Net* net_;
+  Side side_;
+  std::vector<const std::int32_t*> pages_;
+};
+
 /// Sets `counts` to how many ratings each renumbered user or item has, by position, padded with
-/// zeros to whole groups. It reads only the pages of tallies that it needs.
+/// zeros to whole groups.
 void gather_counts(const Net& net, Side side, const Renumbering& numbering,
                    Buffer<std::int32_t>& counts);
 

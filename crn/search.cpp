@@ -43,6 +43,7 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
       .target = target.tally,
       .zero = measure.on_preference ? Preference(scale).level_of_zero() : level_of_zero(scale),
       .step = scale.step()};
+  if (measure.similarity == Similarity::agreement) weigh_by_rarity(activations_);
   if (measure.idf) {
     const double cases = net.totals().known[target.side];
     for (Activation& activation : activations_) {
@@ -108,8 +109,8 @@ void Search::exclude_self(const TargetCase& target) {
 }
 
 // Agreement is one weighted sum, damped by the size of the case that it reached.
-void Search::agree(const Net& net) {
-  propagate_agreement(net, side_, activations_, spread_);
+void Search::agree() {
+  propagate_agreement(*scale_, activations_, spread_);
   spread_.run(space_, sums_, [this](Range page) {
     damp(&sums_[page.first], tallies_.from(page.first).counts,
          {.factor = spread_.unit(), .by_size = true},
@@ -122,7 +123,7 @@ void Search::run(const Net& net, const TargetCase& target, const Measure& measur
   const bool weighted = weigh(net, target, measure);
   lay_out(net);
   if (measure.similarity == Similarity::agreement) {
-    agree(net);
+    agree();
     modify_all(measure.modifiers);
   } else {
     const Relevance relevance{.activations = activations_,

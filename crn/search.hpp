@@ -73,7 +73,7 @@ class Search {
     return renumbered_ ? reach_.place_of(number) : number;
   }
   const double* biases(const Net& net);
-  void agree(const Net& net);
+  void agree();
   void count_common();
   /// For similarities that were not modified as they were finished.
   void modify_all(const Modifiers& modifiers);
@@ -92,7 +92,7 @@ class Search {
   bool renumbered_ = false;
   // By place, which is the number unless it was renumbered.
   Buffer<double> biases_;
-  Buffer<std::uint32_t> sums_;
+  Buffer<std::int32_t> sums_;
   Buffer<double> similarities_;
   Buffer<std::int32_t> common_;
   bool common_counted_ = false;

@@ -7,6 +7,8 @@
 #define HWY_TARGET_INCLUDE "crn/kernels/finish.cpp"
 #include <hwy/foreach_target.h>
 
+#include "crn/kernels/floats-inl.hpp"
+
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -182,45 +184,25 @@ void modify(const Modifiers modifiers, const std::int32_t* common, std::span<dou
   }
 }
 
-template <class T>
-void damp_as(const std::uint32_t* sums, const std::int32_t* counts, const Damping damping,
-             std::span<T> scores) {
+void damp(const std::int32_t* sums, const std::int32_t* counts, const Damping damping,
+          std::span<double> scores) {
   const hn::CappedTag<float, 16> d;
   const hn::RebindToSigned<decltype(d)> whole;
   const auto factor = hn::Set(d, static_cast<float>(damping.factor));
 
   for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
-    const auto sum =
-        hn::ConvertTo(d, hn::Load(whole, reinterpret_cast<const std::int32_t*>(sums + i)));
+    const auto sum = hn::ConvertTo(d, hn::Load(whole, sums + i));
     const auto count = hn::ConvertTo(d, hn::Load(whole, counts + i));
     const auto reached = hn::Gt(hn::Min(sum, count), hn::Zero(d));
     auto score = hn::Set(d, static_cast<float>(excluded));
     if (!hn::AllFalse(d, reached)) {
-      const auto size = hn::Add(count, hn::Set(d, 2));
-      const auto root = hn::Sqrt(size);
+      const auto root = hn::Sqrt(hn::Add(count, hn::Set(d, 2)));
       const auto damped =
           damping.by_size ? hn::Div(sum, hn::Mul(root, hn::Sqrt(hn::Sqrt(root)))) : sum;
       score = hn::IfThenElse(reached, hn::Mul(damped, factor), score);
     }
-    if constexpr (std::is_same_v<T, float>) {
-      hn::Store(score, d, &scores[i]);
-    } else {
-      const hn::Half<decltype(d)> half;
-      const hn::Rebind<double, decltype(half)> out;
-      hn::Store(hn::PromoteTo(out, hn::LowerHalf(half, score)), out, &scores[i]);
-      hn::Store(hn::PromoteTo(out, hn::UpperHalf(half, score)), out, &scores[i + hn::Lanes(out)]);
-    }
+    store_as_doubles(d, score, &scores[i]);
   }
-}
-
-void damp_floats(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
-                 std::span<float> scores) {
-  damp_as(sums, counts, damping, scores);
-}
-
-void damp_doubles(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
-                  std::span<double> scores) {
-  damp_as(sums, counts, damping, scores);
 }
 
 }  // namespace cairn::crn::HWY_NAMESPACE
@@ -232,8 +214,7 @@ namespace cairn::crn {
 HWY_EXPORT(finish_exact);
 HWY_EXPORT(finish_weighted);
 HWY_EXPORT(modify);
-HWY_EXPORT(damp_floats);
-HWY_EXPORT(damp_doubles);
+HWY_EXPORT(damp);
 
 void finish(const Moments<std::int32_t>& sums, const Formula& formula, const CasePage& page) {
   HWY_DYNAMIC_DISPATCH(finish_exact)(sums, formula, page);
@@ -248,14 +229,9 @@ void modify(const Modifiers& modifiers, const std::int32_t* common,
   if (modifiers != Modifiers{}) HWY_DYNAMIC_DISPATCH(modify)(modifiers, common, similarities);
 }
 
-void damp(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
-          std::span<float> scores) {
-  HWY_DYNAMIC_DISPATCH(damp_floats)(sums, counts, damping, scores);
-}
-
-void damp(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
+void damp(const std::int32_t* sums, const std::int32_t* counts, const Damping& damping,
           std::span<double> scores) {
-  HWY_DYNAMIC_DISPATCH(damp_doubles)(sums, counts, damping, scores);
+  HWY_DYNAMIC_DISPATCH(damp)(sums, counts, damping, scores);
 }
 
 }  // namespace cairn::crn

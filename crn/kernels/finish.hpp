@@ -58,9 +58,7 @@ struct Damping {
 
 /// Damps sums by the counts of their tallies. A sum of zero, or one for a number with no ratings,
 /// becomes `excluded`.
-void damp(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
-          std::span<float> scores);
-void damp(const std::uint32_t* sums, const std::int32_t* counts, const Damping& damping,
+void damp(const std::int32_t* sums, const std::int32_t* counts, const Damping& damping,
           std::span<double> scores);
 
 }  // namespace cairn::crn

@@ -1,34 +1,43 @@
 #pragma once
 
-#include "crn/preference.hpp"
+#include "crn/buffer.hpp"
 
 #include <cmath>
+#include <cstdint>
 #include <span>
+
+// The steps of a list that treat each peer, or each candidate, by itself. Every array is aligned
+// and padded to whole groups.
 
 namespace cairn::crn {
 
-/// Turns the support that peers gave a candidate into its score.
-///
-/// With E the support that a candidate with so many raters would get by chance, the score is
-/// (support / (1 + E)^novelty + hedge × a) × E / (E + hedge). Where E is far above
-/// the hedge, that is the support; where it is far below, popularity, raised by any support. The
-/// appeal a is 1.4 × its mean preference, counted up to 0.6, so only the poorly rated lose ground.
-struct SupportFormula {
-  double unit = 1;    ///< Of the sums.
-  double chance = 0;  ///< E for each rater.
-  double novelty = 0;
-  double hedge = 0;
-  Preference preference;
+/// Raises each value, which is from 0 to 1, to a power. No result is below 2⁻⁴⁰.
+void raise_to(float power, std::span<float> values);
 
-  /// What support of 1 adds to the score.
-  [[nodiscard]] double worth(double raters) const {
-    const double expected = chance * raters;
-    return std::pow(1 + expected, -novelty) * expected / (expected + hedge);
+/// Sets each weight to (count + 2) to the power −rarity, which favours what has few ratings.
+void rarity_weights(std::span<const std::int32_t> counts, float rarity, Buffer<float>& weights);
+
+struct WeightedColumns {
+  float unit;      ///< What one unit of the result stands for.
+  double product;  ///< Σ sum × weight × sum.
+};
+/// Sets `weighted` to sum × weight, in whole units that fit 16 signed bits. Zeroes the sums.
+WeightedColumns weigh_columns(std::span<std::int32_t> sums, const float* weights,
+                              std::int32_t* weighted);
+
+/// Turns the support that peers gave a candidate, in whole units, into its score.
+struct SupportFormula {
+  float unit;
+  float padding;
+  float novelty;
+
+  /// What one unit of support is worth to a candidate with so many ratings.
+  [[nodiscard]] double worth(std::int64_t count) const {
+    return unit * std::pow(static_cast<double>(count) + padding, -novelty);
   }
 };
-
-/// Scores part of a page. What scores nothing is `excluded`.
-void score_support(const std::uint32_t* sums, Tallies tallies, const SupportFormula& formula,
-                   std::span<float> scores);
+/// A candidate whose support is not positive is `excluded`.
+void score_support(const std::int32_t* support, const std::int32_t* counts,
+                   const SupportFormula& formula, std::span<double> scores);
 
 }  // namespace cairn::crn

@@ -46,6 +46,7 @@ enum class Preset : std::uint8_t {
   standard,  ///< The store's saved settings if it has any, and otherwise `untuned`.
   textbook,
   untuned,
+  quick,  ///< The cheapest good list: a plain vote of few peers.
 };
 enum class Method : std::uint8_t { user, item, unified, svd, pca, mf };
 enum class Similarity : std::uint8_t {
@@ -112,7 +113,8 @@ struct Rule {
   std::optional<double> sharpness = {};
   /// From -1 to 1: how far the list favours the less popular.
   std::optional<double> novelty = {};
-  /// Steps of a regression that fits the peers' weights to the asker's profile. Slower; 0 is off.
+  /// Steps of the regression that fits the peers' weights to the asker's profile; 0 is a plain
+  /// vote.
   std::optional<std::size_t> refit = {};
   /// How hard that regression holds the weights down.
   std::optional<double> ridge = {};

@@ -1,4 +1,5 @@
 #include "crn/cancellation.hpp"
+#include "crn/list_constants.hpp"
 #include "query/evaluation/evaluate.hpp"
 #include "query/evaluation/splitter.hpp"
 #include "query/rules/refusals.hpp"
@@ -63,9 +64,9 @@ void shift_by(std::optional<double>& setting, double step, bool up, double least
 constexpr auto moves = std::to_array<Move>({
     [](Rule& rule, bool up) { scale_by(rule.ridge, 2, up, 0.1, 1e5); },
     [](Rule& rule, bool up) { shift_by(rule.novelty, 0.07, up, -0.5, 0.7); },
-    [](Rule& rule, bool up) { shift_by(rule.sharpness, 1, up, 0, 10); },
-    [](Rule& rule, bool up) { scale_by(rule.k, 2, up, 5, 2400); },
-    [](Rule& rule, bool up) { scale_by(rule.refit, 1.5, up, 2, 14); },
+    [](Rule& rule, bool up) { shift_by(rule.sharpness, 0.6, up, 0, 10); },
+    [](Rule& rule, bool up) { scale_by(rule.k, 2, up, 5, 4000); },
+    [](Rule& rule, bool up) { scale_by(rule.refit, 1.5, up, 2, 18); },
     [](Rule& rule, bool up) { shift_by(rule.blend, 0.15, up, 0, 1); },
     [](Rule& rule, bool up) { scale_by(rule.damping, 3, up, 1e-4, 100); },
     [](Rule& rule, bool up) { scale_by(rule.shrink, 3, up, 1, 1e4); },
@@ -87,9 +88,15 @@ std::vector<Rule> starting_rules(Question::Kind kind) {
     return {rule};
   }
   if (kind == Question::Kind::list) {
-    return {{.k = 300, .sharpness = 3, .novelty = 0.22},
-            {.k = 600, .sharpness = 1.5, .novelty = 0, .refit = 8, .ridge = 100},
-            {.k = 1200, .sharpness = 3, .novelty = 0.08}};
+    // The default, then more peers and steps, which pay where profiles are long or come in series.
+    namespace constants = crn::list_constants;
+    return {{.k = constants::fit.peers,
+             .sharpness = constants::fit.sharpness,
+             .novelty = constants::fit.novelty,
+             .refit = constants::fit.steps,
+             .ridge = constants::ridge},
+            {.k = 1000, .sharpness = 0.8, .novelty = 0.07, .refit = 6, .ridge = 60},
+            {.k = 2000, .sharpness = 0.8, .novelty = 0.07, .refit = 12, .ridge = 15}};
   }
   return {{.method = Method::unified, .blend = 0.7},
           {.method = Method::item, .k = 40, .shrink = 300, .amplify = 2, .damping = 0.01},

@@ -1,5 +1,6 @@
 #include "query/models/peer_groups.hpp"
 
+#include "crn/preference.hpp"
 #include "query/batches.hpp"
 #include "query/peers/similarities.hpp"
 #include "query/peers/target.hpp"
@@ -53,7 +54,8 @@ PeerGroups PeerGroups::compute(const crn::Net& net, const Plan& plan, const crn:
   std::size_t done = 0;
   for_each_query(net, workers, groups.size(), [&](const crn::Net& view, std::size_t owner) {
     const crn::TargetCase target = load_target(view, side, static_cast<Number>(owner), plan);
-    if (target.arcs.size() > 0) {
+    // What has only the lowest rating gets no support, whichever similarity is used.
+    if (crn::Preference(view.scale()).total(target.tally) > 0) {
       const auto nearest =
           compare(view, target, plan)->nearest(view, plan.peers.k, plan.peers.floor);
       groups[owner].reserve(nearest.size());

@@ -43,12 +43,10 @@ std::vector<double> terms_of(const crn::Net& net, crn::Search& search, const Pla
   if (plan.latent || similarity == Similarity::jaccard) return terms;
   const auto [centre_x, centre_y] = centres(net, search, peer, common);
   const Scale& scale = net.scale();
-  const std::size_t cases = net.totals().known[search.side()];
   for (std::size_t i = 0; i < common.size(); ++i) {
     const crn::Activation& lit = *common[i].activation;
     if (similarity == Similarity::agreement) {
-      terms[i] = lit.weight * crn::agreement(scale, lit.x, common[i].y) *
-                 crn::rarity(cases, lit.arcs->size());
+      terms[i] = lit.weight * crn::agreement(scale, lit.x, common[i].y);
     } else if (similarity == Similarity::msd) {
       terms[i] = 1 / (1 + std::pow(scale.step() * (lit.x - common[i].y), 2));
     } else {

@@ -1,5 +1,6 @@
 #include "query/rules/plan.hpp"
 
+#include "crn/list_constants.hpp"
 #include "query/rules/methods.hpp"
 #include "query/rules/refusals.hpp"
 #include "query/times/plans.hpp"
@@ -27,13 +28,36 @@ Plan estimate_plan(Side side) {
           .baseline_fallback = true};
 }
 
-Plan support_plan(Side side) {
-  if (side == Side::users) return {.peers = {side, {Similarity::agreement}, 300}};
-  return {.peers = {side,
-                    {.similarity = Similarity::cosine_full,
-                     .modifiers = {.shrink = 10},
-                     .on_preference = true},
-                    100}};
+// For `similar`, and for peer groups.
+Plan similar_items_plan() {
+  const crn::Measure measure{
+      .similarity = Similarity::cosine_full, .modifiers = {.shrink = 10}, .on_preference = true};
+  return {.peers = {Side::items, measure, 100}};
+}
+
+// A list from the target's own peers is the fit. It is a plain vote if it must be quick, or if the
+// caller has chosen another way to find the peers.
+Plan live_support_plan(const Rule& rule, Method method, Side side) {
+  namespace constants = crn::list_constants;
+  const bool by_agreement =
+      !row_of(method).is_latent() &&
+      rule.similarity.value_or(Similarity::agreement) == Similarity::agreement;
+  const constants::Defaults usual = rule.preset == Preset::quick ? constants::quick
+                                    : by_agreement               ? constants::fit
+                                                                 : constants::vote;
+  return {.peers = {side, {Similarity::agreement}, usual.peers},
+          .sharpness = usual.sharpness,
+          .novelty = usual.novelty,
+          .refit = usual.steps,
+          .ridge = constants::ridge};
+}
+
+Plan support_plan(const Rule& rule, Method method, Side side, Question question) {
+  if (question.kind == Kind::list && side == question.about) {
+    return live_support_plan(rule, method, side);
+  }
+  if (side == Side::items) return similar_items_plan();
+  return {.peers = {side, {Similarity::agreement}, 300}};
 }
 
 Side peer_side(const Rule& rule, Method method, Question question) {
@@ -68,7 +92,7 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
       question.kind == Kind::estimate || (question.kind == Kind::list && ranks_by_estimate(rule));
   Plan plan = rule.preset == Preset::textbook ? textbook_plan(side)
               : estimates                     ? estimate_plan(side)
-                                              : support_plan(side);
+                                              : support_plan(rule, method, side, question);
   plan.kind = question.kind;
   plan.method = method;
   plan.rule = rule;
@@ -83,13 +107,9 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
   }
   if (question.kind == Kind::neighbors) plan.peers.k = SIZE_MAX;
   plan.peers = overridden(plan.peers, rule);
-  plan.sharpness = rule.sharpness;
-  if (!rule.sharpness && (rule.similarity || rule.amplify || side == Side::items))
-    plan.sharpness = 1;
-  plan.novelty = rule.novelty;
-  plan.hedged = plan.peers.measure.similarity == Similarity::agreement && side == Side::users;
-  plan.widens = plan.hedged && !rule.k;
-  plan.refit = rule.refit.value_or(0);
+  plan.sharpness = rule.sharpness.value_or(plan.sharpness);
+  plan.novelty = rule.novelty.value_or(plan.novelty);
+  plan.refit = rule.refit.value_or(plan.refit);
   plan.ridge = rule.ridge.value_or(plan.ridge);
   plan.half_life = rule.half_life;
   plan.trend = trend_half_life(plan, question);

@@ -37,15 +37,11 @@ struct Plan {
 
   /// Whether a list is ranked by estimated rating, not by its peers' support.
   bool by_estimate = false;
-  // As in Rule. What is unset depends on the asker and the net.
-  std::optional<double> sharpness = {};
-  std::optional<double> novelty = {};
-  /// Whether thin support is pulled towards popularity.
-  bool hedged = false;
-  /// Whether a target with little overlap takes more than k peers.
-  bool widens = false;
+  // As in Rule, for lists by the support of live peers.
+  double sharpness = 1;
+  double novelty = 0;
   std::size_t refit = 0;
-  double ridge = 60;
+  double ridge = 0;
   std::optional<double> half_life = {};
   /// The half-life of the trend, in days, or 0 for none.
   double trend = 0;

@@ -70,7 +70,12 @@ struct Scopes {
         return question.kind == Kind::list && !plan.by_estimate &&
                (plan.peers.side == question.about || plan.rule.method == Method::unified);
       }};
-  Scope refits{"lists with refit", [](const Plan& plan, Question) { return plan.refit > 0; }};
+  Scope refits{"lists with refit", [](const Plan& plan, Question question) {
+                 // The half of a blend that comes from peer groups is never fitted.
+                 const bool is_other_half =
+                     plan.rule.method == Method::unified && plan.peers.side != question.about;
+                 return plan.refit > 0 || is_other_half;
+               }};
 
   Scope item_lists{"next, and lists of items that are ranked by support",
                    [](const Plan& plan, Question question) {

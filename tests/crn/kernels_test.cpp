@@ -3,7 +3,6 @@
 #include "crn/search.hpp"
 
 #include <doctest/doctest.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 #include <map>
@@ -11,24 +10,11 @@
 #include <set>
 #include <utility>
 
+#include "tests/crn/every_target.hpp"
 #include "tests/support/reference/formulas.hpp"
 
 namespace cairn::crn {
 namespace {
-
-/// Runs a check on each instruction set that this machine has, down to the emulated one.
-template <class Check>
-void on_every_target(Check check) {
-  for (auto targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
-    const auto target = targets & -targets;
-    INFO(std::string(hwy::TargetName(target)));
-    hwy::SetSupportedTargetsForTest(target);
-    hwy::GetChosenTarget().Update(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
-}
 
 // Two blocks of users. Items run from popular to rare, and user 0 rates more than one pass holds.
 struct RandomNet {
@@ -299,7 +285,7 @@ TEST_CASE("sums do not overflow for a user with 100,000 top ratings") {
   CHECK(search.similarity(1) == 1);
   search.run(net, target, {Similarity::agreement});
   CHECK(search.similarity(1) ==
-        doctest::Approx(items * std::sqrt(std::log(2)) / std::pow(items + 2, 0.625)).epsilon(1e-3));
+        doctest::Approx(items * std::pow(2 + 2, -0.3) / std::pow(items + 2, 0.625)).epsilon(1e-3));
   CHECK(search.common(1) == items);
 }
 

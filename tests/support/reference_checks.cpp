@@ -76,6 +76,8 @@ Answers check_peers(const std::vector<Neighbor>& peers, const Matrix& matrix,
 ListOptions peers_of(Rule rule, Method side, std::size_t k) {
   rule.method = side;
   rule.blend.reset();
+  rule.sharpness = rule.novelty = rule.ridge = std::nullopt;
+  rule.refit.reset();
   return {.count = k, .rule = rule};
 }
 
@@ -88,7 +90,7 @@ Answers expected_list(const Matrix& matrix, const Subject& subject, const Blend&
   if (blend.item) by_items = reference::item_offers(matrix, subject, *blend.item);
   if (!blend.user) return by_items;
   const reference::Method& method = *blend.user;
-  const std::size_t k = reference::peers_wanted(matrix, subject, method);
+  const std::size_t k = method.k;
   const Answers neighbors = check_peers(ask_peers(k), matrix, subject, method, k);
   const Answers by_users = reference::offers(matrix, subject, neighbors, method);
   return blend.item ? reference::blended_offers(by_users, by_items, blend.item_share) : by_users;
@@ -99,13 +101,8 @@ void check_scores(const std::vector<Entry>& list, std::string Entry::* id, const
                   const Subject& subject, const Blend& blend, std::size_t count,
                   AskPeers ask_peers) {
   CHECK(list.size() == std::min(count, matrix.items().size() - subject.row.size()));
-  const Answers expected = expected_list(matrix, subject, blend, ask_peers);
-  // Popularity may rank among the peers' offers only where the formula hedges; otherwise it fills.
-  const auto is_scored = [&](const Entry& entry) {
-    const auto answer = expected.find(entry.*id);
-    return entry.source == Source::neighbors ||
-           (answer != expected.end() && answer->second.settled && !answer->second.backed);
-  };
+  Answers expected = expected_list(matrix, subject, blend, ask_peers);
+  const auto is_scored = [](const Entry& entry) { return entry.source == Source::neighbors; };
   CHECK(std::ranges::is_partitioned(list, is_scored));
 
   std::set<std::string> seen;
@@ -118,11 +115,18 @@ void check_scores(const std::vector<Entry>& list, std::string Entry::* id, const
     if (is_scored(entry)) from_peers.push_back({entry.*id, entry.score});
     if (const auto answer = expected.find(entry.*id);
         answer != expected.end() && answer->second.settled) {
-      CHECK((entry.source == Source::neighbors) == answer->second.backed);
+      CHECK(is_scored(entry));
     }
   }
-  check_ranking(from_peers, expected, count,
-                blend.either().by_estimate ? tolerance_of(blend.either()) : fixed_point);
+  if (blend.either().by_estimate) {
+    return check_ranking(from_peers, expected, count, tolerance_of(blend.either()));
+  }
+  // Support has no unit of its own, so it is compared as a share of the best.
+  double best = 1e-30;
+  for (const auto& [name, answer] : expected) best = std::max(best, answer.value);
+  for (auto& [name, answer] : expected) answer.value /= best;
+  for (Ranked& entry : from_peers) entry.value /= best;
+  check_ranking(from_peers, expected, count, fixed_point);
 }
 
 /// Questions about an item are item-based unless the rule says otherwise.
@@ -172,9 +176,16 @@ void check_list(const Store& store, const Matrix& matrix, Target target,
 
 void check_audience(const Store& store, const Matrix& matrix, const std::string& item,
                     const ListOptions& options) {
+  // Unlike `similar`, an audience compares items by agreement unless the rule says otherwise.
+  Blend blend = turned_blend(options.rule);
+  Rule peers = options.rule;
+  if (blend.user && !blend.user->by_estimate && !peers.similarity) {
+    peers.similarity = Similarity::agreement;
+    blend.user = turned_blend(peers).user;
+  }
   check_scores(store.audience(item, options), &Prospect::user, matrix.transposed(),
-               matrix.item(item), turned_blend(options.rule), options.count, [&](std::size_t k) {
-                 return store.similar(item, peers_of(options.rule, Method::item, k));
+               matrix.item(item), blend, options.count, [&](std::size_t k) {
+                 return store.similar(item, peers_of(peers, Method::item, k));
                });
 }
 

@@ -1,8 +1,9 @@
 // A candidate scores the similarity of each peer in its group that the target rated, times the
 // target's preference for that peer. Sums are in fixed point, so that their order cannot matter.
 
-#include "crn/kernels/spread.hpp"
+#include "crn/kernels/terms.hpp"
 #include "crn/preference.hpp"
+#include "crn/ranges.hpp"
 #include "query/lists/scorers/scorers.hpp"
 #include "query/models/peer_groups.hpp"
 
@@ -11,7 +12,7 @@
 namespace cairn::query {
 namespace {
 
-using Sums = crn::Buffer<std::uint32_t>;
+using Sums = crn::Buffer<std::int32_t>;
 
 // No group outweighs the heaviest, so no sum overflows.
 double unit_of(const PeerGroups& groups) { return groups.heaviest() / (1U << 30U); }

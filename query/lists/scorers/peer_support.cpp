@@ -1,124 +1,140 @@
+// The default list. It finds the target's peers, weights them, and adds up what they liked.
+// docs/methods.md gives the formula, and crn/list_constants.hpp its constants.
+//
+// The words here are those of a list for a user. For an audience, exchange users and items.
+
+#include "crn/fit.hpp"
 #include "crn/kernels/support.hpp"
-#include "query/lists/scorers/refit.hpp"
+#include "crn/list_constants.hpp"
+#include "crn/preference.hpp"
+#include "query/lists/scorers/chosen_peers.hpp"
 #include "query/lists/scorers/scorers.hpp"
 #include "query/peers/similarities.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <memory>
 
 namespace cairn::query {
 namespace {
 
-struct WeightedPeers {
-  Similarities similarities;
-  double overlap = 0;  ///< How many ratings the target shares with a case taken at random.
-  std::vector<Number> numbers = {};
-  std::vector<const crn::Arcs*> arcs = {};
-  std::vector<double> weights = {};
+namespace constants = crn::list_constants;
+using LevelTable = std::array<float, Scale::max_levels + 1>;
+
+// What the peers and the target rated. Each item has a column, and later a candidate at the same
+// position.
+struct PeerRatings {
+  crn::Scratch<crn::Renumbering> columns;
+  crn::Scratch<crn::PeerMatrix> matrix;
+  crn::Scratch<crn::Buffer<std::int32_t>> raters;  ///< By column: the item's, in the whole store.
+  std::vector<Number> own_columns;                 ///< By arc of the target.
 };
 
-WeightedPeers find_peers(const crn::Net& net, const crn::TargetCase& target, const Plan& plan) {
-  WeightedPeers peers{compare(net, target, plan)};
-  for (const crn::Activation& activation : peers.similarities->activations())
-    peers.overlap += static_cast<double>(activation.arcs->size());
-  const double overlap = peers.overlap /= net.totals().known[target.side];
-  // The less overlap, the more peers are needed, and the less their order means.
-  const auto more = static_cast<std::size_t>(plan.widens ? 700 / (1 + (overlap * overlap)) : 0);
-  const auto nearest = peers.similarities->nearest(net, plan.peers.k + more, plan.peers.floor);
-  double best = 0;
-  for (const crn::Scored& peer : nearest) best = std::max(best, peer.score);
-  const double usual = std::min(1.5 + (0.55 * std::log2(1 + overlap)), 3.5);
-  const auto sharpness = static_cast<float>(plan.sharpness.value_or(usual));
-  for (const crn::Scored& peer : nearest) {
-    peers.numbers.push_back(peer.number);
-    peers.weights.push_back(
-        std::max(std::pow(static_cast<float>(peer.score / best), sharpness), 1e-12F));
-  }
-  net.gather(target.side, peers.numbers, peers.arcs);
-  return peers;
+PeerRatings ratings_of(const crn::Net& net, const crn::TargetCase& target,
+                       const ChosenPeers& peers) {
+  const Side listed = opposite(target.side);
+  PeerRatings ratings;
+  ratings.columns->reset(net.limit(listed));
+  ratings.matrix->load(net.scale(), peers.arcs, *ratings.columns);
+  ratings.own_columns.resize(target.arcs.size());
+  ratings.columns->add(target.arcs.numbers, ratings.own_columns.data());
+  crn::gather_counts(net, listed, *ratings.columns, *ratings.raters);
+  return ratings;
 }
 
-crn::SupportFormula formula_of(const crn::Net& net, const crn::TargetCase& target, const Plan& plan,
-                               const WeightedPeers& peers, double unit) {
-  double total = 0;
-  double squares = 0;
-  double ratings = 0;
-  for (std::size_t i = 0; i < peers.weights.size(); ++i) {
-    total += peers.weights[i];
-    squares += peers.weights[i] * peers.weights[i];
-    ratings += peers.weights[i] * static_cast<double>(peers.arcs[i]->size());
+std::vector<float> fitted_weights(const Scale& scale, const crn::TargetCase& target,
+                                  const ChosenPeers& peers, const PeerRatings& ratings,
+                                  const Plan& plan) {
+  const crn::Scratch<crn::Buffer<float>> importances;
+  crn::rarity_weights(*ratings.raters, constants::fit_rarity, *importances);
+
+  // The fit is mostly of what the target rated, and only a little of how.
+  const crn::Preference preference(scale);
+  std::vector<crn::Regression::Entry> profile(target.arcs.size());
+  double own_importance = 0;
+  for (std::size_t arc = 0; arc < profile.size(); ++arc) {
+    const double liking = preference.of(target.arcs.levels[arc]);
+    const double value = constants::least_target + ((1 - constants::least_target) * liking);
+    profile[arc] = {ratings.own_columns[arc], static_cast<float>(value * target.weight(arc))};
+    own_importance += (*importances)[ratings.own_columns[arc]];
   }
-  const auto [users, items] = net.totals().known;
-  const double trust =
-      std::clamp((users - 200.0) / 400, 0.0, 1.0) * std::min(std::pow(4000.0 / items, 2), 1.0);
-  const double hedge = !plan.hedged || total == 0
-                           ? 0
-                           : 140 * trust * (squares / total) /
-                                 static_cast<double>(target.arcs.size()) / (1 + (total / 30)) /
-                                 (1 + std::pow(peers.overlap, 2));
-  return {.unit = unit,
-          .chance = ratings / static_cast<double>(net.totals().ratings),
-          .novelty = plan.novelty.value_or(0.22),
-          .hedge = hedge,
-          .preference = crn::Preference(net.scale())};
+
+  // With the mean importance in it, the ridge means the same for popular and for rare items.
+  const double mean_importance =
+      static_cast<float>(own_importance) / static_cast<double>(profile.size());
+  const double ridge = plan.ridge * constants::ridge_unit * mean_importance *
+                       std::pow(peers.mean_size, constants::ridge_growth) *
+                       (1 + (constants::short_caution * peers.shortness));
+  return crn::fit(*ratings.matrix, {profile, *importances, peers.priors, ridge}, plan.refit);
 }
+
+// What a peer's rating at each level passes on of the peer's weight.
+LevelTable support_by_level(const Scale& scale) {
+  const crn::Preference preference(scale);
+  LevelTable table{};
+  for (int level = 1; level <= scale.levels(); ++level) {
+    table[static_cast<std::size_t>(level)] =
+        std::min(1.0F, static_cast<float>(preference.of(level)) / constants::full_support);
+  }
+  return table;
+}
+
+// Peers who share one item among their hundreds mostly share what everyone has rated. So the
+// shorter the profile, the more the list leans away from what is popular.
+crn::SupportFormula formula_for(const ChosenPeers& peers, float unit, const Plan& plan) {
+  return {
+      .unit = unit,
+      .padding = static_cast<float>(2 + (constants::short_caution * peers.shortness)),
+      .novelty = static_cast<float>(plan.novelty + (constants::short_novelty * peers.shortness))};
+}
+
+// What an explanation needs once the scores are made.
+struct Evidence {
+  Contributions reasons(Number candidate) {
+    const Side side = similarities->side();
+    const double worth = formula.worth(net->tally(opposite(side), candidate).count);
+    Contributions parts;
+    for (std::size_t peer = 0; peer < peers.numbers.size(); ++peer) {
+      const std::int32_t term = matrix->term(peer, peers.arcs[peer]->level_of(candidate));
+      if (term != 0) parts.push_back({side, peers.numbers[peer], term * worth});
+    }
+    return common.nameable(std::move(parts));
+  }
+
+  const crn::Net* net;
+  CommonRatings common;
+  Similarities similarities;
+  ChosenPeers peers;
+  crn::Scratch<crn::PeerMatrix> matrix;
+  crn::SupportFormula formula;
+};
 
 }  // namespace
 
 Scores score_by_peer_support(const crn::Net& net, const crn::TargetCase& target, const Plan& plan) {
-  const Side side = opposite(target.side);
-  const auto peers = std::make_shared<WeightedPeers>(find_peers(net, target, plan));
-  Scores scores{Candidates::all(net.limit(side))};
-  std::function<double(std::size_t peer, Level level, double raters)> term;
-  if (plan.refit > 0) {
-    const auto refit = std::make_shared<Refit>();
-    refit->run(net, target, peers->arcs, peers->weights, plan.refit, plan.ridge);
-    const auto lift = [&plan](double raters) -> double {
-      return std::pow(static_cast<float>(raters + 1),
-                      static_cast<float>(-plan.novelty.value_or(0)));
-    };
-    for (Number candidate = 0; double& score : scores.candidates.scores()) {
-      const auto raters = static_cast<double>(net.tally(side, candidate).count);
-      score = crn::rounded_score(refit->fitted()[candidate++] * lift(raters));
-      if (score <= 0) score = crn::excluded;
-    }
-    term = [=](std::size_t peer, Level level, double raters) {
-      return refit->weights()[peer] * refit->worth(level) * lift(raters);
-    };
-  } else {
-    const auto spread = std::make_shared<crn::Spread>();
-    const auto sums = std::make_shared<crn::Buffer<std::uint32_t>>();
-    const auto preferences = crn::Preference(net.scale()).by_level();
-    spread->reset(net.scale(), peers->arcs.size(), 1);
-    for (std::size_t i = 0; i < peers->arcs.size(); ++i)
-      spread->add(*peers->arcs[i], peers->weights[i], preferences.data());
-    crn::TallyPages tallies;
-    tallies.load(net, side);
-    const auto formula = formula_of(net, target, plan, *peers, spread->unit());
-    crn::Buffer<float> support(crn::padded(net.limit(side)));
-    spread->run(crn::NumberSpace::of(net, side), *sums, [&](crn::Range page) {
-      crn::score_support(&(*sums)[page.first], tallies.from(page.first), formula,
-                         {&support[page.first], page.size()});
-    });
-    std::ranges::copy(support, scores.candidates.padded_scores().begin());
-    scores.source = [sums](Number n) {
-      return (*sums)[n] > 0 ? Source::neighbors : Source::popular;
-    };
-    term = [=](std::size_t peer, Level level, double raters) {
-      return spread->term(peer, level) * formula.worth(raters);
-    };
-  }
-  const auto common = std::make_shared<CommonRatings>(net, plan, *peers->similarities);
-  scores.reasons = [&net, side, peers, common, term](Number candidate) {
-    const auto raters = static_cast<double>(net.tally(side, candidate).count);
-    Contributions parts;
-    for (std::size_t i = 0; i < peers->arcs.size(); ++i) {
-      if (const Level level = peers->arcs[i]->level_of(candidate))
-        parts.push_back({opposite(side), peers->numbers[i], term(i, level, raters)});
-    }
-    return common->nameable(std::move(parts));
-  };
+  const Side listed = opposite(target.side);
+  Similarities similarities = compare(net, target, plan);
+  ChosenPeers peers = choose_peers(net, *similarities, plan);
+  if (peers.numbers.empty()) return {Candidates::none(net.limit(listed))};
+  PeerRatings ratings = ratings_of(net, target, peers);
+
+  std::vector<float> weights =
+      plan.refit > 0 ? fitted_weights(net.scale(), target, peers, ratings, plan) : peers.priors;
+  const float unit = crn::scale_to_units(weights, INT16_MAX);
+  const crn::Scratch<crn::Buffer<std::int32_t>> support;
+  support->assign(ratings.raters->size(), 0);
+  ratings.matrix->add_levels(weights, support_by_level(net.scale()).data(), support->data());
+
+  const crn::SupportFormula formula = formula_for(peers, unit, plan);
+  Scores scores{Candidates(std::move(ratings.columns))};
+  crn::score_support(support->data(), ratings.raters->data(), formula,
+                     scores.candidates.padded_scores());
+  if (!plan.explain) return scores;
+  const auto evidence = std::make_shared<Evidence>(
+      Evidence{&net, CommonRatings(net, plan, *similarities), std::move(similarities),
+               std::move(peers), std::move(ratings.matrix), formula});
+  scores.reasons = [evidence](Number candidate) { return evidence->reasons(candidate); };
   return scores;
 }
 

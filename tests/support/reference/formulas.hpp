@@ -32,12 +32,11 @@ struct Method {
   bool baseline_fallback = false;
   /// Whether lists are ranked by estimate or by support.
   bool by_estimate = true;
-  /// The power on a neighbour's weight in offers().
-  std::optional<double> sharpness = 1;
-  /// Whether offers() pulls thin support towards popularity.
-  bool hedged = true;
-  /// Whether a subject with little overlap takes more than k peers.
-  bool widens = true;
+  // For offers(), where they are not the defaults of a vote.
+  double sharpness = 1;
+  double novelty = 0.1;
+  std::size_t steps = 0;
+  double ridge = 60;
 };
 
 /// A Rule's sides. `unified` has both.
@@ -61,8 +60,6 @@ struct Answer {
   /// False when the last peer taken is so close to the first left out that rounding may choose
   /// either.
   bool settled = true;
-  /// False for a score that is popularity alone.
-  bool backed = true;
 };
 using Answers = std::map<std::string, Answer>;
 
@@ -95,8 +92,5 @@ Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neig
 Answers item_offers(const Matrix& matrix, const Subject& subject, const Method& method);
 /// Each side's support over its best, blended.
 Answers blended_offers(const Answers& by_users, const Answers& by_items, double item_share);
-
-/// How many neighbours offers() should be given.
-std::size_t peers_wanted(const Matrix& matrix, const Subject& subject, const Method& method);
 
 }  // namespace cairn::test::reference

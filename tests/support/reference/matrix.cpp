@@ -59,14 +59,14 @@ Subject Matrix::subject(Target target, std::optional<double> half_life) const {
   }
   Row row;
   for (const auto& [item, value, time] : *target.profile())
-    row[item] = rounded(value.value_or(scale_.high()));
+    row[item] = value ? rounded(*value) : scale_.high();
   return described("", row, items());
 }
 
 double Matrix::preference(double value) const {
   if (scale_.kind() == Scale::Kind::unary) return 1;
-  if (scale_.kind() == Scale::Kind::binary) return value;
-  return 0.2 + (0.8 * (value - scale_.low()) / (scale_.high() - scale_.low()));
+  const double place = (value - scale_.low()) / (scale_.high() - scale_.low());
+  return scale_.kind() == Scale::Kind::counts ? 0.2 + (0.8 * place) : place;
 }
 
 Subject Matrix::described(std::string id, Row row, const Subjects& partners) const {

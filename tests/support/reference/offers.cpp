@@ -12,65 +12,103 @@ double best_of(const Answers& answers) {
   return best;
 }
 
-double overlap_of(const Matrix& matrix, const Subject& subject) {
-  double shared = 0;
-  for (const auto& [id, value] : subject.row)
-    shared += static_cast<double>(matrix.item(id).row.size());
-  return shared / static_cast<double>(matrix.users().size());
+/// A neighbour, and what the fit keeps for it.
+struct Peer {
+  const Row* rated;
+  double prior;
+  double weight = 0, residual = 0, direction = 0;
+};
+
+double raters_of(const Matrix& matrix, const std::string& item) {
+  return static_cast<double>(matrix.item(item).row.size());
+}
+
+/// Σ importance × value over the items that a peer rated.
+double overlap(const Matrix& matrix, const Peer& peer, const Row& values) {
+  double total = 0;
+  for (const auto& [item, rating] : *peer.rated) {
+    if (values.contains(item))
+      total += std::pow(raters_of(matrix, item) + 2, -0.2) * values.at(item);
+  }
+  return total;
+}
+
+/// Conjugate gradients as the textbooks have them, preconditioned by the priors.
+void fit(const Matrix& matrix, const Row& target, double ridge, std::size_t steps,
+         std::vector<Peer>& peers) {
+  for (Peer& peer : peers) peer.residual = overlap(matrix, peer, target);
+  double last_size = 0;
+  for (std::size_t step = 0; step < steps; ++step) {
+    double size = 0;
+    for (const Peer& peer : peers) size += peer.prior * peer.residual * peer.residual;
+    if (size < 1e-20) return;
+    Row blended;
+    for (Peer& peer : peers) {
+      peer.direction =
+          (peer.prior * peer.residual) + (step > 0 ? size / last_size * peer.direction : 0);
+      for (const auto& [item, rating] : *peer.rated) blended[item] += peer.direction;
+    }
+    std::vector<double> bent;
+    double curvature = 0;
+    for (const Peer& peer : peers) {
+      bent.push_back(overlap(matrix, peer, blended) + (ridge / peer.prior * peer.direction));
+      curvature += peer.direction * bent.back();
+    }
+    for (std::size_t i = 0; i < peers.size(); ++i) {
+      peers[i].weight += size / curvature * peers[i].direction;
+      peers[i].residual -= size / curvature * bent[i];
+    }
+    last_size = size;
+  }
 }
 
 }  // namespace
 
-std::size_t peers_wanted(const Matrix& matrix, const Subject& subject, const Method& method) {
-  if (!method.widens || !method.hedged || method.similarity != Similarity::agreement ||
-      matrix.users().empty())
-    return method.k;
-  const double overlap = overlap_of(matrix, subject);
-  return method.k + static_cast<std::size_t>(700 / (1 + (overlap * overlap)));
-}
-
 Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors,
                const Method& method) {
-  const double best = best_of(neighbors);
-  const auto rated = static_cast<double>(std::ranges::count_if(
-      subject.row, [&](const auto& rating) { return matrix.items().contains(rating.first); }));
-  const auto users = static_cast<double>(matrix.users().size());
-  const double overlap = overlap_of(matrix, subject);
-  const double sharpness =
-      method.sharpness.value_or(std::min(1.5 + (0.55 * std::log2(1 + overlap)), 3.5));
-  Row support;
+  if (neighbors.empty()) return {};
+  Row target;
+  double importances = 0;
+  for (const auto& [item, value] : subject.row) {
+    if (!matrix.items().contains(item)) continue;
+    target[item] = (0.6 + (0.4 * matrix.preference(value))) * subject.weight(item);
+    importances += std::pow(raters_of(matrix, item) + 2, -0.2);
+  }
+  const auto rated = static_cast<double>(target.size());
+
+  std::vector<Peer> peers;
   double total = 0;
-  double squares = 0;
-  double offered = 0;
   for (const auto& [user, similarity] : neighbors) {
-    const double weight = std::pow(similarity.value / best, sharpness);
-    total += weight;
-    squares += weight * weight;
-    for (const auto& [item, value] : matrix.users().at(user).row) {
-      support[item] += weight * matrix.preference(value);
-      offered += weight;
+    peers.push_back({&matrix.users().at(user).row, std::pow(similarity.value, method.sharpness)});
+    total += peers.back().prior;
+  }
+  double size = 0;
+  double weighted_size = 0;
+  for (Peer& peer : peers) {
+    peer.prior /= total;
+    size += static_cast<double>(peer.rated->size()) / static_cast<double>(peers.size());
+    weighted_size += peer.prior * static_cast<double>(peer.rated->size());
+  }
+  const double shortness = matrix.is_transposed() ? 0 : 1 / (1 + std::pow(100 * rated / size, 2));
+  fit(matrix, target,
+      method.ridge * 0.0033 * importances / rated * std::pow(weighted_size, 0.3) *
+          (1 + (30 * shortness)),
+      method.steps, peers);
+
+  Answers scores;
+  for (const Peer& peer : peers) {
+    for (const auto& [item, value] : *peer.rated) {
+      if (subject.row.contains(item) || matrix.preference(value) == 0) continue;
+      scores[item].value += (method.steps > 0 ? peer.weight : peer.prior) *
+                            std::min(1.0, 2 * matrix.preference(value)) *
+                            std::pow(raters_of(matrix, item) + 2 + (30 * shortness),
+                                     -method.novelty - (0.6 * shortness));
     }
   }
-  if (neighbors.empty()) return {};
-
-  double ratings = 0;
-  for (const auto& [id, item] : matrix.items()) ratings += static_cast<double>(item.row.size());
-  const double trust =
-      std::clamp((users - 200) / 400, 0.0, 1.0) *
-      std::min(std::pow(4000 / static_cast<double>(matrix.items().size()), 2), 1.0);
-  const bool hedged = method.hedged && method.similarity == Similarity::agreement;
-  const double hedge = hedged ? 140 * trust * squares / total / rated / (1 + (total / 30)) /
-                                    (1 + (overlap * overlap))
-                              : 0;
-  Answers scores;
-  for (const auto& [id, item] : matrix.items()) {
-    const double expected = offered / ratings * static_cast<double>(item.row.size());
-    const double score = ((support[id] / std::pow(1 + expected, 0.22)) +
-                          (hedge * 1.4 * std::min(matrix.preference(item.mean), 0.6))) *
-                         expected / (expected + hedge);
-    if (score > 0 && !subject.row.contains(id))
-      scores[id] = {.value = score, .backed = support[id] > 0};
-  }
+  // Rounding decides the sign of a score that is all but zero.
+  const double noise = 1e-3 * best_of(scores);
+  std::erase_if(scores, [&](const auto& entry) { return entry.second.value < -noise; });
+  for (auto& [item, score] : scores) score.settled = method.steps == 0 || score.value > noise;
   return scores;
 }
 
@@ -78,7 +116,7 @@ Answers item_offers(const Matrix& matrix, const Subject& subject, const Method& 
   const Matrix turned = matrix.transposed();
   Answers scores;
   for (const auto& [id, candidate] : matrix.items()) {
-    if (subject.row.contains(id)) continue;
+    if (subject.row.contains(id) || matrix.preference(candidate.mean) < 1e-9) continue;
     Answers peers = similarities(turned, candidate, method);
     Answer score{.settled = keep_nearest(peers, method)};
     for (const auto& [item, similarity] : peers) {
@@ -96,8 +134,7 @@ Answers blended_offers(const Answers& by_users, const Answers& by_items, double 
   const auto add = [&](const Answers& side, double share) {
     const double best = best_of(side);
     for (const auto& [id, answer] : side) {
-      Answer& score = scores.try_emplace(id, Answer{.backed = false}).first->second;
-      score.backed = score.backed || answer.backed;
+      Answer& score = scores[id];
       if (answer.value > 0) score.value += share * answer.value / best;
       score.settled = score.settled && answer.settled;
     }

@@ -27,13 +27,12 @@ constexpr Sides standard_rating{.user = {.k = 60,
                                          .baseline_fallback = true},
                                 .item_share = 0.7};
 constexpr Sides standard_list{
-    .user = {.similarity = Similarity::agreement, .k = 300, .by_estimate = false, .sharpness = {}},
+    .user = {.similarity = Similarity::agreement, .k = 300, .by_estimate = false},
     .item = {.similarity = Similarity::cosine_full,
              .on_preference = true,
              .k = 100,
              .shrink = 10,
-             .by_estimate = false,
-             .hedged = false},
+             .by_estimate = false},
     .item_share = 0.3};
 
 Method overridden(Method method, const Rule& rule) {
@@ -42,9 +41,18 @@ Method overridden(Method method, const Rule& rule) {
     method.shrink = 0;
     method.amplify = 1;
   }
-  if (rule.similarity || rule.amplify) method.sharpness = 1;
   method.similarity = rule.similarity.value_or(method.similarity);
-  method.widens = !rule.k;
+  if (!method.by_estimate && method.similarity == Similarity::agreement) {
+    const bool quick = rule.preset == Preset::quick;
+    method.k = quick ? 100 : 400;
+    method.sharpness = quick ? 1.5 : 0.8;
+    method.novelty = quick ? 0.05 : 0.14;
+    method.steps = quick ? 0 : 3;
+  }
+  method.sharpness = rule.sharpness.value_or(method.sharpness);
+  method.novelty = rule.novelty.value_or(method.novelty);
+  method.steps = rule.refit.value_or(method.steps);
+  method.ridge = rule.ridge.value_or(method.ridge);
   method.k = rule.k.value_or(method.k);
   method.center = rule.center.value_or(method.center);
   method.idf = rule.idf.value_or(method.idf);

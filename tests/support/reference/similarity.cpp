@@ -109,9 +109,11 @@ class Overlap {
     const double total = sum([&](const Shared& both) {
       const double distance =
           both.x == both.y ? 0 : std::abs(both.x - both.y) / (scale.high() - scale.low());
-      return distance > 0.5
-                 ? 0
-                 : (1 - distance) * recency(both) * std::sqrt(std::log(1 + rarity(*both.item)));
+      const double agreed = scale.kind() == Scale::Kind::counts
+                                ? matrix_->preference(both.x)
+                                : std::max(0.0, 1 - (distance * 4 / 3));
+      return agreed * recency(both) *
+             std::pow(static_cast<double>(both.item->row.size()) + 2, -0.3);
     });
     return total / std::pow(static_cast<double>(other_->row.size()) + 2, 0.625);
   }

@@ -15,6 +15,7 @@ class Rule(TypedDict, total=False):
         "standard",
         "textbook",
         "untuned",
+        "quick",
     ] | None
     method: Literal[
         "user",
