@@ -95,6 +95,7 @@ using Table = std::span<const Option<Owner>>;
 Table<Rule> rule_options();
 /// The further options of a query that answers with a list.
 Table<ListOptions> list_options();
+Table<PageOptions> page_options();
 Table<FileFormat> file_options();
 Table<OpenOptions> open_options();
 

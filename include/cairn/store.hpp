@@ -13,6 +13,7 @@
 #include <exception>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -101,8 +102,14 @@ class Store {
   [[nodiscard]] std::optional<CatalogEntry> catalog_entry(std::string_view item) const;
   /// Every entry, in id order.
   [[nodiscard]] std::vector<CatalogEntry> catalog() const;
-  /// Whether any item has a title or a tag.
+  [[nodiscard]] Page<CatalogEntry> catalog_page(const PageOptions& options = {}) const;
+  /// Whether any item has a title, a tag or a field.
   [[nodiscard]] bool has_descriptions() const;
+  /// What Batch::save_list has kept, by name.
+  [[nodiscard]] std::map<std::string, ListOptions> saved_lists() const;
+  /// A sentence for each tag, column or pinned item that the options name and the store lacks.
+  /// Those are not errors, but they are usually mistakes.
+  [[nodiscard]] std::vector<std::string> notes(const ListOptions& options) const;
 
   /// Items the target has not rated, best first. Popular items fill what neighbours cannot.
   [[nodiscard]] std::vector<Pick> recommend(Target target, const ListOptions& options = {}) const;
@@ -115,7 +122,7 @@ class Store {
   [[nodiscard]] std::vector<Neighbor> neighbors(Target target,
                                                 const ListOptions& options = {}) const;
   [[nodiscard]] Estimate predict(Target target, std::string_view item, const Rule& rule = {}) const;
-  /// The most similar items. Empty for an unknown one.
+  /// The most similar items. For one with few or no ratings, titles and tags stand in for them.
   [[nodiscard]] std::vector<Neighbor> similar(std::string_view item,
                                               const ListOptions& options = {}) const;
   /// Users who have not rated the item, likeliest first. Active users fill what peers cannot.
@@ -151,6 +158,11 @@ class Store {
   /// Ratings as given, sorted by user, then item.
   [[nodiscard]] std::vector<Rating> ratings_by(std::string_view user) const;
   [[nodiscard]] std::vector<Rating> ratings_of(std::string_view item) const;
+  /// A part of the same. The cursor is an item's id in the first, and a user's in the second.
+  [[nodiscard]] Page<Rating> ratings_by_page(std::string_view user,
+                                             const PageOptions& options = {}) const;
+  [[nodiscard]] Page<Rating> ratings_of_page(std::string_view item,
+                                             const PageOptions& options = {}) const;
   void all_ratings(const ListVisitor<Rating>& visit) const;
 
   /// A user or item is known while it has a rating.

@@ -38,4 +38,11 @@ Boosts::Boosts(const storage::StoredNet& net, std::span<const std::string> texts
   }
 }
 
+std::vector<Boost> Boosts::list() const {
+  std::vector<Boost> boosts;
+  boosts.reserve(boosts_.size());
+  for (const Matched& one : boosts_) boosts.push_back(one.boost);
+  return boosts;
+}
+
 }  // namespace cairn::query

@@ -32,6 +32,7 @@ class Boosts {
   Boosts(const storage::StoredNet& net, std::span<const std::string> texts);
 
   [[nodiscard]] bool empty() const { return boosts_.empty(); }
+  [[nodiscard]] std::vector<Boost> list() const;
   /// An item is its number or, if it has no ratings, its CatalogEntry.
   [[nodiscard]] double applied(const auto& item, double score) const {
     for (const Matched& one : boosts_) {

@@ -84,10 +84,14 @@ std::vector<Pick> to_picks(const crn::Net& net, Side side, std::span<const crn::
 
 std::vector<Pick> make_list(const crn::Net& net, const crn::TargetCase& target, const Plans& plans,
                             std::size_t count, const Filter& filter) {
+  return make_list(net, target, score_candidates(net, target, plans), plans, count, filter);
+}
+
+std::vector<Pick> make_list(const crn::Net& net, const crn::TargetCase& target, Scores scores,
+                            const Plans& plans, std::size_t count, const Filter& filter) {
   const Side side = opposite(target.side);
   const std::size_t depth = filter.depth(count);
 
-  Scores scores = score_candidates(net, target, plans);
   if (!filter.includes_rated()) {
     for (const Number rated : target.arcs.numbers) scores.candidates.exclude(rated);
   }

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 namespace cairn::query {
-namespace {
 
 Candidates candidates_of(const crn::Net& net, const crn::Search& search) {
   crn::Scratch<crn::Renumbering> numbering;
@@ -20,6 +19,8 @@ Candidates candidates_of(const crn::Net& net, const crn::Search& search) {
   std::ranges::copy(search.similarities().first(candidates.size()), candidates.scores().begin());
   return candidates;
 }
+
+namespace {
 
 std::vector<crn::Scored> nearest_admitted(const crn::Net& net, const crn::Search& search,
                                           std::size_t count, double floor, const Filter& filter) {

@@ -3,12 +3,11 @@
 #include <cairn/store.hpp>
 
 #include "query/batches.hpp"
-#include "query/lists/lists.hpp"
 #include "query/models/models.hpp"
-#include "query/peers/neighbors.hpp"
 #include "query/peers/target.hpp"
 #include "query/rules/refusals.hpp"
 #include "query/rules/resolve.hpp"
+#include "query/store/list_query.hpp"
 #include "query/times/expiry.hpp"
 #include "storage/cache/stored_net.hpp"
 #include "storage/engine.hpp"
@@ -34,49 +33,36 @@ struct Store::Parts {
     return query::resolve(rule, question, net.state().settings(), net, models);
   }
 
-  Plans plans(const storage::StoredNet& net, const ListOptions& options, Question question) {
-    query::refuse_if(
-        options.include_rated && question.kind == Kind::neighbors,
-        "include-rated applies to recommend, next and audience, not to who or what is similar");
-    return plans(net, options.rule, question);
-  }
-
   // A list about a target, of either kind.
   template <Kind Of>
-  static auto list(const Net& net, const crn::TargetCase& target, const Plans& plans,
-                   std::size_t count, const query::Filter& filter) {
-    if constexpr (Of != Kind::neighbors) {
-      return query::make_list(net, target, plans, count, filter);
+  static auto answer(const query::ListQuery& asked, const Net& net, const crn::TargetCase& target,
+                     std::string_view id) {
+    if constexpr (Of == Kind::neighbors) {
+      return asked.peers(net, target, id);
     } else {
-      return query::neighbors(net, target, plans.front(), count, filter);
+      return asked.picks(net, target, id);
     }
-  }
-
-  template <Kind Of>
-  static query::Filter filter(const storage::StoredNet& net, Side about,
-                              const ListOptions& options) {
-    return {net, Of != Kind::neighbors ? opposite(about) : about, options};
   }
 
   template <Kind Of>
   auto list_about(Side side, Target target, const ListOptions& options) {
     const auto view = net();
-    const Plans ready = plans(view, options, {Of, side});
-    return list<Of>(view, query::find_target(view, side, target, ready.front()), ready,
-                    options.count, filter<Of>(view, side, options));
+    const query::ListQuery asked(view, {Of, side}, options, plans(view, options.rule, {Of, side}));
+    return answer<Of>(asked, view, query::find_target(view, side, target, asked.plan()),
+                      target.user());
   }
 
   template <Kind Of, class Entry>
   void list_all(Side side, const ListOptions& options, const ListVisitor<Entry>& visit) {
     const auto whole = net();
-    const Plans ready = plans(whole, options, {Of, side});
-    const query::Filter admitted = filter<Of>(whole, side, options);
+    const query::ListQuery asked(whole, {Of, side}, options,
+                                 plans(whole, options.rule, {Of, side}));
     const auto make_list = [&](const Net& view, Number number) {
-      return list<Of>(view, query::load_target(view, side, number, ready.front()), ready,
-                      options.count, admitted);
+      return answer<Of>(asked, view, query::load_target(view, side, number, asked.plan()),
+                        view.name(side, number));
     };
     query::visit_all(whole, side, engine.workers(), make_list, visit,
-                     [&](Number number) { return admitted.hides(side, number); });
+                     [&](Number number) { return asked.filter().hides(side, number); });
   }
 
   storage::Engine engine;

@@ -3,7 +3,6 @@
 #include "crn/ranking.hpp"
 
 namespace cairn::query {
-namespace {
 
 using crn::Number;
 using crn::Side;
@@ -12,8 +11,6 @@ Rating rating_of(const crn::Net& net, Number user, Number item, const storage::S
   return {std::string(net.name(Side::users, user)), std::string(net.name(Side::items, item)),
           held.value(net.scale()), held.known_time()};
 }
-
-}  // namespace
 
 std::vector<Rating> ratings_by(const crn::Net& net, const storage::State& state, Number user) {
   const storage::Links links = state.read_case(user);

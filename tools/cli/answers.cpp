@@ -15,7 +15,12 @@ std::string as_sentence(const Explanation& because, std::string_view item_reason
                         wire::Answers& annotator) {
   std::vector<std::string> items;
   std::vector<std::string> users;
+  std::vector<std::string> boosts;
   for (const Explanation::Part& part : because.parts) {
+    if (part.is_boost) {
+      boosts.push_back(fmt::format("{} ({:+.4f})", part.id, part.amount));
+      continue;
+    }
     const std::string_view name =
         part.is_user ? part.id : annotator.title_of(part.id).value_or(part.id);
     (part.is_user ? users : items).push_back(fmt::format("{} ({:+.4f})", name, part.amount));
@@ -23,6 +28,7 @@ std::string as_sentence(const Explanation& because, std::string_view item_reason
   std::vector<std::string> reasons;
   if (!items.empty()) reasons.push_back(fmt::format("{} {}", item_reason, fmt::join(items, ", ")));
   if (!users.empty()) reasons.push_back(fmt::format("of user {}", fmt::join(users, ", user ")));
+  if (!boosts.empty()) reasons.push_back(fmt::format("of the boost {}", fmt::join(boosts, ", ")));
   return reasons.empty() ? "-" : fmt::format("because {}", fmt::join(reasons, " and "));
 }
 
@@ -66,7 +72,10 @@ const OutputRow& Answers<Answer>::row_for(std::span<const Cell> asked, const Ans
   if (!layout_.style.explained) return row_;
   row_.add("remainder", answer.because.remainder);
   if (style_ == Style::table) {
-    reasons_ = as_sentence(answer.because, layout_.item_reason, annotator_);
+    // A new item stands in a list for items that suit the asker, who need not have rated them.
+    const bool resembles = answer.source == Source::content && !std::same_as<Answer, Prospect>;
+    reasons_ =
+        as_sentence(answer.because, resembles ? "it resembles" : layout_.item_reason, annotator_);
     return row_.add("because", reasons_);
   }
   JsonText because;

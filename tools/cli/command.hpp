@@ -85,6 +85,7 @@ std::vector<Command> file_commands();
 std::vector<Command> ingest_commands();
 std::vector<Command> identity_commands();
 std::vector<Command> catalog_commands();
+std::vector<Command> saved_commands();
 std::vector<Command> upkeep_commands();
 std::vector<Command> time_commands();
 std::vector<Command> list_commands();

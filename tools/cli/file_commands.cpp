@@ -94,11 +94,19 @@ void import_ratings(const Arguments& arguments) {
 /// The ratings of --user or --item, or nothing if all are wanted.
 std::optional<std::vector<Rating>> chosen_ratings(const Arguments& arguments, const Store& store) {
   const bool by_user = arguments.has("--user");
-  if (!by_user && !arguments.has("--item")) return {};
+  const std::optional<PageOptions> paging = page_options_of(arguments);
+  if (!by_user && !arguments.has("--item")) {
+    if (paging) throw UsageError("-n, --after and --offset need --user or --item");
+    return {};
+  }
   const std::string& id = arguments.text(by_user ? "--user" : "--item");
-  auto ratings = by_user ? store.ratings_by(id) : store.ratings_of(id);
-  if (ratings.empty()) note_unknown(by_user ? "user" : "item", id, "there is nothing to export");
-  return ratings;
+  if (!(by_user ? store.has_user(id) : store.has_item(id))) {
+    note_unknown(by_user ? "user" : "item", id, "there is nothing to export");
+  }
+  if (!paging) return by_user ? store.ratings_by(id) : store.ratings_of(id);
+  auto page = by_user ? store.ratings_by_page(id, *paging) : store.ratings_of_page(id, *paging);
+  note_next_page(page.next);
+  return std::move(page.entries);
 }
 
 void export_json(const Store& store, const std::optional<std::vector<Rating>>& chosen) {
@@ -142,7 +150,8 @@ std::vector<Command> file_commands() {
       {"import", "Load rating files, creating the store if there is none",
        join({store_parameters(), sources, format_parameters({"event logs", "loading"})}),
        import_ratings},
-      {"export", "Print ratings as CSV", join({store_parameters(), choice}), export_ratings},
+      {"export", "Print ratings as CSV", join({store_parameters(), choice, page_parameters()}),
+       export_ratings},
   };
 }
 

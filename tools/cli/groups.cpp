@@ -115,6 +115,17 @@ void note_bad_rows(const FileSummary& file) {
   for (const std::string& fault : file.faults) note(fault);
 }
 
+Parameters page_parameters() { return parameters_of(options::page_options()); }
+
+std::optional<PageOptions> page_options_of(const Arguments& arguments) {
+  if (!arguments.has("-n") && !arguments.has("--after") && !arguments.has("--offset")) return {};
+  return options_of(options::page_options(), arguments);
+}
+
+void note_next_page(const std::optional<std::string>& next) {
+  if (next) note("more follow; for the next page give" + option_typed("--after", *next, false));
+}
+
 Parameters rule_parameters() { return parameters_of(options::rule_options()); }
 
 Rule rule_of(const Arguments& arguments) { return options_of(options::rule_options(), arguments); }

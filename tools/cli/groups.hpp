@@ -30,6 +30,12 @@ void note_reading(const FileSummary& file);
 /// Says only the latter.
 void note_bad_rows(const FileSummary& file);
 
+Parameters page_parameters();
+/// Absent if none of those was given.
+std::optional<PageOptions> page_options_of(const Arguments& arguments);
+/// Says how to get the following page, if there is one.
+void note_next_page(const std::optional<std::string>& next);
+
 Parameters rule_parameters();
 Rule rule_of(const Arguments& arguments);
 /// What to type for a rule; "(default)" if that is nothing.

@@ -1,16 +1,29 @@
 // recommend, next, trending, neighbors, similar and audience.
 
 #include "tools/cli/answers.hpp"
+#include "tools/cli/console.hpp"
 #include "tools/cli/groups.hpp"
 #include "tools/cli/target.hpp"
 
 namespace cairn::cli {
 namespace {
 
+Store open_for_list(const Arguments& arguments, const ListOptions& options) {
+  Store store = open_store(arguments, OpenMode::read_only);
+  for (const std::string& text : store.notes(options)) note(text);
+  return store;
+}
+
+void note_if_unrated(const Store& store, const std::string& item, std::string_view otherwise) {
+  if (store.has_item(item)) return;
+  const CatalogEntry entry = store.catalog_entry(item).value_or(CatalogEntry());
+  if (entry.title.empty() && entry.tags.empty()) note_unknown("item", item, otherwise);
+}
+
 void recommend(const Arguments& arguments) {
   require_one_target(arguments);
   const ListOptions options = list_options_of(arguments);
-  const Store store = open_store(arguments, OpenMode::read_only);
+  const Store store = open_for_list(arguments, options);
   Answers<Pick> answers(store, style_of(arguments),
                         {.asked = {"user"},
                          .style = {.ratings = store.ranks_by_estimate(options.rule),
@@ -29,7 +42,7 @@ void next(const Arguments& arguments) {
     throw UsageError("USER or --profile is required");
   }
   const ListOptions options = list_options_of(arguments);
-  const Store store = open_store(arguments, OpenMode::read_only);
+  const Store store = open_for_list(arguments, options);
   Answers<Pick> answers(store, style_of(arguments),
                         {.asked = {"user"}, .style = {.explained = options.rule.explains()}});
   const Asker asker(
@@ -42,7 +55,7 @@ void next(const Arguments& arguments) {
 
 void trending(const Arguments& arguments) {
   const ListOptions options = list_options_of(arguments);
-  const Store store = open_store(arguments, OpenMode::read_only);
+  const Store store = open_for_list(arguments, options);
   Answers<Pick> answers(store, style_of(arguments),
                         {.style = {.explained = options.rule.explains()}});
   answers.add({}, store.trending(options));
@@ -52,7 +65,7 @@ void trending(const Arguments& arguments) {
 void neighbors(const Arguments& arguments) {
   require_one_target(arguments);
   const ListOptions options = list_options_of(arguments);
-  const Store store = open_store(arguments, OpenMode::read_only);
+  const Store store = open_for_list(arguments, options);
   Answers<Neighbor> answers(store, style_of(arguments),
                             {.asked = {"user"},
                              .style = {.titled = false, .explained = options.rule.explains()},
@@ -71,15 +84,17 @@ void similar(const Arguments& arguments) {
   const bool wants_all = arguments.flag("--all");
   if (!wants_all && !arguments.has("ITEM")) throw UsageError("ITEM or --all is required");
   const ListOptions options = list_options_of(arguments);
-  const Store store = open_store(arguments, OpenMode::read_only);
-  Answers<Neighbor> answers(
-      store, style_of(arguments),
-      {.asked = {"item"}, .style = {.explained = options.rule.explains()}, .item_reason = "of"});
+  const Store store = open_for_list(arguments, options);
+  Answers<Neighbor> answers(store, style_of(arguments),
+                            {.asked = {"item"},
+                             .style = {.explained = options.rule.explains(),
+                                       .pinned = !options.pins.empty() || options.saved},
+                             .item_reason = "of"});
   if (wants_all) {
     store.similar_all(options, [&](auto item, const auto& list) { answers.add({item}, list); });
   } else {
     const std::string& item = arguments.text("ITEM");
-    if (!store.has_item(item)) note_unknown("item", item, "nothing is similar to it");
+    note_if_unrated(store, item, "nothing is similar to it");
     answers.add({item}, store.similar(item, options));
   }
   answers.finish();
@@ -87,9 +102,9 @@ void similar(const Arguments& arguments) {
 
 void audience(const Arguments& arguments) {
   const ListOptions options = list_options_of(arguments);
-  const Store store = open_store(arguments, OpenMode::read_only);
+  const Store store = open_for_list(arguments, options);
   const std::string& item = arguments.text("ITEM");
-  if (!store.has_item(item)) note_unknown("item", item, "falling back to active users");
+  note_if_unrated(store, item, "falling back to active users");
   Answers<Prospect> answers(
       store, style_of(arguments),
       {.asked = {"item"},

@@ -25,11 +25,11 @@ std::vector<Command> with_timeout(std::vector<Command> commands) {
 
 std::vector<Command> all_commands() {
   std::vector<Command> all;
-  for (const auto& group :
-       {store_commands(), file_commands(), ingest_commands(), identity_commands(),
-        catalog_commands(), with_timeout(list_commands()), with_timeout(predict_commands()),
-        with_timeout(precompute_commands()), with_timeout(accuracy_commands()),
-        with_timeout(trace_commands()), time_commands(), upkeep_commands()}) {
+  for (const auto& group : {store_commands(), file_commands(), ingest_commands(),
+                            identity_commands(), catalog_commands(), saved_commands(),
+                            with_timeout(list_commands()), with_timeout(predict_commands()),
+                            with_timeout(precompute_commands()), with_timeout(accuracy_commands()),
+                            with_timeout(trace_commands()), time_commands(), upkeep_commands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
 #ifdef CAIRN_SERVER

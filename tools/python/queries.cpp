@@ -16,7 +16,16 @@ template <class Ask>
 py::object answer_list(Handle& handle, const py::kwargs& keywords, const Ask& ask) {
   Callbacks callbacks;
   const ListOptions options = list_options_of(keywords, callbacks);
-  return to_python(handle.run([&](Store& store) { return ask(store, options); }), options.rule);
+  std::vector<std::string> notes;
+  const auto answers = handle.run([&](Store& store) {
+    auto list = ask(store, options);
+    notes = store.notes(options);
+    return list;
+  });
+  for (const std::string& note : notes) {
+    if (PyErr_WarnEx(PyExc_UserWarning, note.c_str(), 1) != 0) throw py::error_already_set();
+  }
+  return to_python(answers, options.rule);
 }
 
 template <auto query>
@@ -77,6 +86,32 @@ py::object look(Handle& handle) {
   return to_python(handle.run(std::mem_fn(query)));
 }
 
+PageOptions page_options_of(const py::kwargs& keywords) {
+  PageOptions page = take_options(options::page_options(), keywords);
+  refuse_leftovers(keywords);
+  return page;
+}
+
+py::object catalog_page(Handle& handle, const py::kwargs& keywords) {
+  return to_python(handle.run(
+      [page = page_options_of(keywords)](Store& store) { return store.catalog_page(page); }));
+}
+
+template <auto query, auto read>
+py::object ratings_page(Handle& handle, py::handle id, const py::kwargs& keywords) {
+  return to_python(handle.run([key = read(id), page = page_options_of(keywords)](Store& store) {
+    return (store.*query)(key, page);
+  }));
+}
+
+py::dict saved_lists(Handle& handle) {
+  py::dict lists;
+  for (const auto& [name, list] : handle.run(std::mem_fn(&Store::saved_lists))) {
+    lists[to_python(name)] = keywords_of(options::list_options(), list);
+  }
+  return lists;
+}
+
 py::object predict(Handle& handle, py::handle user, py::handle item, const py::kwargs& keywords) {
   Asker asker(user);
   const std::string id = item_of(item);
@@ -135,6 +170,10 @@ void bind_queries(py::module_& module, StoreClass& store) {
            "A user's ratings as given, sorted by item.")
       .def("ratings_of", look_up<&Store::ratings_of, item_of>, "item"_a,
            "An item's ratings as given, sorted by user.")
+      .def("ratings_by_page", ratings_page<&Store::ratings_by_page, user_of>, "user"_a,
+           "`n` of a user's ratings, from the item `after` on.")
+      .def("ratings_of_page", ratings_page<&Store::ratings_of_page, item_of>, "item"_a,
+           "`n` of an item's ratings, from the user `after` on.")
       .def("has_user", look_up<&Store::has_user, user_of>, "user"_a,
            "Whether the user has a rating.")
       .def("has_item", look_up<&Store::has_item, item_of>, "item"_a,
@@ -142,8 +181,10 @@ void bind_queries(py::module_& module, StoreClass& store) {
       .def("catalog_entry", look_up<&Store::catalog_entry, item_of>, "item"_a,
            "None if the item is neither described nor hidden.")
       .def("catalog", look<&Store::catalog>, "Every entry, in id order.")
+      .def("catalog_page", catalog_page, "`n` entries, from the id `after` on.")
+      .def("saved_lists", saved_lists, "The options of each saved list, by its name.")
       .def("has_descriptions", look<&Store::has_descriptions>,
-           "Whether any item has a title or a tag.")
+           "Whether any item has a title, a tag or a field.")
       .def("scale", look<&Store::scale>, "The values that the store accepts.")
       .def("stats", look<&Store::stats>, "Counts, sizes and the histogram of values.")
       .def("settings", look<&Store::settings>, "The saved options for lists and for ratings.");

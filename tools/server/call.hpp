@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Call {
   wire::json::value arguments = wire::json::object();
   /// The body, if it is an array.
   wire::json::value elements = {};
+  /// Empty if the client sent none.
+  std::string idempotency_key = {};
   std::chrono::steady_clock::time_point arrived = std::chrono::steady_clock::now();
 };
 
@@ -52,6 +55,7 @@ struct Route {
 // Each group of routes has a file of its own. docs/openapi.json describes them all.
 std::vector<Route> query_routes();
 std::vector<Route> write_routes();
+std::vector<Route> content_routes();
 std::vector<Route> store_routes();
 
 inline void require_few(std::string_view what, std::size_t count) {

@@ -50,6 +50,7 @@ Request request_of(const Parser& parser) {
           .authorization = message[http::field::authorization],
           .content_type = message[http::field::content_type],
           .content_encoding = message[http::field::content_encoding],
+          .idempotency_key = message["Idempotency-Key"],
           .has_body = parser.chunked() || parser.content_length().value_or(0) > 0,
           .body = message.body()};
 }

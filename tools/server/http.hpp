@@ -33,7 +33,7 @@ enum class Status : unsigned {
 struct Request {
   std::string_view method, path_and_query;
   std::string_view host, origin, fetch_site, user_agent, authorization;
-  std::string_view content_type, content_encoding;
+  std::string_view content_type, content_encoding, idempotency_key;
   bool has_body = false;
   std::string_view body = {};
 };

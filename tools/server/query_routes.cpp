@@ -79,9 +79,13 @@ ListOptions finish_with_list(Members& members) {
 /// `store` is the one that gave the list.
 template <class Answer>
 Response respond_list(std::string_view key, const std::vector<Answer>& list, const Store& store,
-                      wire::AnswerStyle style) {
+                      const ListOptions& options, wire::AnswerStyle style) {
+  style.explained = options.rule.explains();
+  style.pinned = !options.pins.empty() || options.saved;
+  const std::vector<std::string> notes = store.notes(options);
   wire::Answers answers(store, style);
   return respond([&](JsonWriter& json) {
+    if (!notes.empty()) json.key("notes").values(notes);
     json.key(key).objects(list, [&](const Answer& answer) { answers.write(answer, {}, json); });
   });
 }
@@ -91,9 +95,8 @@ Outcome recommend(Call& call) {
   Members members(call.arguments);
   const Asker asker(members, store);
   const ListOptions options = finish_with_list(members);
-  return respond_list(
-      "items", store.recommend(asker.target(), options), store,
-      {.ratings = store.ranks_by_estimate(options.rule), .explained = options.rule.explains()});
+  return respond_list("items", store.recommend(asker.target(), options), store, options,
+                      {.ratings = store.ranks_by_estimate(options.rule)});
 }
 
 Outcome next(Call& call) {
@@ -101,16 +104,14 @@ Outcome next(Call& call) {
   Members members(call.arguments);
   const Asker asker(members, store, /*takes_both=*/true);
   const ListOptions options = finish_with_list(members);
-  return respond_list("items", store.next(asker.target(), options), store,
-                      {.explained = options.rule.explains()});
+  return respond_list("items", store.next(asker.target(), options), store, options, {});
 }
 
 Outcome trending(Call& call) {
   const Store& store = call.store;
   Members members(call.arguments);
   const ListOptions options = finish_with_list(members);
-  return respond_list("items", store.trending(options), store,
-                      {.explained = options.rule.explains()});
+  return respond_list("items", store.trending(options), store, options, {});
 }
 
 Outcome audience(Call& call) {
@@ -118,10 +119,8 @@ Outcome audience(Call& call) {
   Members members(call.arguments);
   const std::string item = members.require("item", wire::id_of);
   const ListOptions options = finish_with_list(members);
-  return respond_list("users", store.audience(item, options), store,
-                      {.titled = false,
-                       .ratings = ranks_by_estimate(options.rule),
-                       .explained = options.rule.explains()});
+  return respond_list("users", store.audience(item, options), store, options,
+                      {.titled = false, .ratings = ranks_by_estimate(options.rule)});
 }
 
 Outcome neighbors(Call& call) {
@@ -129,8 +128,8 @@ Outcome neighbors(Call& call) {
   Members members(call.arguments);
   const Asker asker(members, store);
   const ListOptions options = finish_with_list(members);
-  return respond_list("users", store.neighbors(asker.target(), options), store,
-                      {.id_key = "user", .titled = false, .explained = options.rule.explains()});
+  return respond_list("users", store.neighbors(asker.target(), options), store, options,
+                      {.id_key = "user", .titled = false});
 }
 
 Outcome similar(Call& call) {
@@ -138,8 +137,7 @@ Outcome similar(Call& call) {
   Members members(call.arguments);
   const std::string item = members.require("item", wire::id_of);
   const ListOptions options = finish_with_list(members);
-  return respond_list("items", store.similar(item, options), store,
-                      {.id_key = "item", .explained = options.rule.explains()});
+  return respond_list("items", store.similar(item, options), store, options, {.id_key = "item"});
 }
 
 Outcome predict(Call& call) {

@@ -2,6 +2,8 @@
 
 #include "tools/server/target.hpp"
 
+#include <cairn/options.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <boost/algorithm/string/predicate.hpp>
@@ -58,14 +60,23 @@ void add_query(const urls::url_view& url, json::object& arguments) {
     const urls::encoding_opts as_form(/*space_as_plus_=*/true);
     const std::string name = parameter.key.decode(as_form);
     const std::string text = parameter.value.decode(as_form);
+    const auto* const option = options::find(options::list_options(), name);
     if (name.ends_with("[]")) {
       list_named(name.substr(0, name.size() - 2), arguments).emplace_back(text);
-    } else if (name == "exclude" || name == "only") {
+    } else if (option != nullptr && option->type == options::Type::repeated) {
+      list_named(name, arguments).emplace_back(text);
+    } else if (option != nullptr && option->type == options::Type::list) {
       add_ids(text, parameter.value, list_named(name, arguments));
     } else {
       add_once(name, json::string(text), arguments);
     }
   }
+}
+
+// The header's specification puts the key in quotes, and most clients do not.
+std::string_view unquoted(std::string_view key) {
+  const bool is_quoted = key.size() > 2 && key.starts_with('"') && key.ends_with('"');
+  return is_quoted ? key.substr(1, key.size() - 2) : key;
 }
 
 void add_body(std::string_view text, Call& call) {
@@ -84,7 +95,7 @@ void add_body(std::string_view text, Call& call) {
 }  // namespace
 
 Router::Router() {
-  for (const auto& group : {query_routes(), write_routes(), store_routes()}) {
+  for (const auto& group : {query_routes(), write_routes(), content_routes(), store_routes()}) {
     routes_.insert(routes_.end(), group.begin(), group.end());
   }
   for (const Route& route : routes_) segments_.push_back(split(route.path.substr(1), '/'));
@@ -119,6 +130,7 @@ void Router::read(const Request& request, Call& call) const {
       call.arguments.get_object().emplace(segment.substr(1, segment.size() - 2), id);
     }
   }
+  call.idempotency_key = unquoted(request.idempotency_key);
   add_query(*url, call.arguments.get_object());
   add_body(request.body, call);
   if (call.elements.is_array() && !routes_[route].takes_array) {

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace cairn::server {
 namespace {
 
@@ -68,6 +70,11 @@ void Service::record(const Call& call, const Response& response) {
       call.route == nullptr ? routes.size() : static_cast<std::size_t>(call.route - routes.data());
   metrics_.count(route, response.status, Metrics::Clock::now() - call.arrived);
   if (response.status == Status::internal) options_->note(response.body);
+}
+
+void Service::note_write_fault(const std::string& cause) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(last_write_fault_, cause) != cause) options_->note("writes fail: " + cause);
 }
 
 std::string Service::metrics() const {

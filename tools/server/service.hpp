@@ -6,6 +6,7 @@
 #include "tools/server/router.hpp"
 #include "tools/server/writes.hpp"
 
+#include <mutex>
 #include <stop_token>
 
 namespace cairn::server {
@@ -25,6 +26,8 @@ class Service {
   Outcome answer(Call& call, const std::stop_token& abandoned);
   /// Counts the response in the metrics.
   void record(const Call& call, const Response& response);
+  /// Tells the operator, unless it is the same fault as last time.
+  void note_write_fault(const std::string& cause);
 
   [[nodiscard]] Quotas& quotas() { return quotas_; }
   [[nodiscard]] Writes& writes() { return writes_; }
@@ -40,6 +43,8 @@ class Service {
   Metrics metrics_{router_.routes()};
   Quotas quotas_;
   Writes writes_;
+  std::mutex mutex_;
+  std::string last_write_fault_;
 };
 
 }  // namespace cairn::server

@@ -1,4 +1,4 @@
-// What the store holds, and its upkeep.
+// The store's state, and its upkeep.
 
 #include "tools/server/openapi.hpp"
 #include "tools/server/service.hpp"
@@ -8,70 +8,11 @@
 
 #include <cairn/options.hpp>
 
-#include <algorithm>
-
 namespace cairn::server {
 namespace {
 
 using wire::JsonWriter;
 using wire::Members;
-
-constexpr std::size_t usual_page = 1000;
-
-struct Page {
-  std::size_t offset = 0;
-  std::size_t count = 0;
-};
-
-/// Must take the last of the members.
-Page take_page(Members& members, std::size_t usual) {
-  const auto count_of = [](const auto& value) {
-    return options::parse_count(wire::text_of(value));
-  };
-  const Page page{members.take("offset", count_of).value_or(0),
-                  members.take("n", count_of).value_or(usual)};
-  members.finish();
-  require_few("n", page.count);
-  return page;
-}
-
-template <class Entry>
-Response respond_page(std::string_view key, const std::vector<Entry>& all, Page page,
-                      const auto& write_entry) {
-  const auto rest = std::span(all).subspan(std::min(page.offset, all.size()));
-  return respond([&](JsonWriter& json) {
-    json.member("total", all.size()).key(key);
-    json.objects(rest.first(std::min(page.count, rest.size())),
-                 [&](const Entry& entry) { write_entry(entry, json); });
-  });
-}
-
-Outcome ratings(Call& call, bool by_user) {
-  Members members(call.arguments);
-  const std::string id = members.require(by_user ? "user" : "item", wire::id_of);
-  const Page page = take_page(members, max_count);
-  const auto all = by_user ? call.store.ratings_by(id) : call.store.ratings_of(id);
-  return respond_page("ratings", all, page, [](const Rating& rating, JsonWriter& json) {
-    wire::write_members(rating, json);
-  });
-}
-
-void write_entry(const CatalogEntry& entry, JsonWriter& json) { wire::write_members(entry, json); }
-
-Outcome catalog(Call& call) {
-  Members members(call.arguments);
-  const Page page = take_page(members, usual_page);
-  return respond_page("items", call.store.catalog(), page, write_entry);
-}
-
-Outcome catalog_entry(Call& call) {
-  Members members(call.arguments);
-  const std::string item = members.require("item", wire::id_of);
-  members.finish();
-  const auto entry = call.store.catalog_entry(item);
-  if (!entry && !call.store.has_item(item)) throw Refusal(Status::not_found, "no such item");
-  return respond([&](JsonWriter& json) { write_entry(entry.value_or(CatalogEntry{item}), json); });
-}
 
 Outcome stats(Call& call) {
   Members(call.arguments).finish();
@@ -136,7 +77,12 @@ Outcome precompute(Call& call) {
   return respond([&](JsonWriter& json) { wire::write_members(model, json); });
 }
 
-Outcome health(Call& /*call*/) {
+Outcome health(Call& call) {
+  if (const auto fault = call.store.write_fault()) {
+    // The cause may name the store's folder, and this path needs no token.
+    call.service.note_write_fault(fault->what());
+    return refusal(Status::unavailable, "writes cannot be made; the server's log says why");
+  }
   return respond([](JsonWriter& json) { json.member("status", "ok"); });
 }
 
@@ -150,10 +96,6 @@ Outcome metrics(Call& call) {
 
 std::vector<Route> store_routes() {
   return {
-      {"GET", "/v1/users/{user}/ratings", [](Call& call) { return ratings(call, true); }},
-      {"GET", "/v1/items/{item}/ratings", [](Call& call) { return ratings(call, false); }},
-      {"GET", "/v1/catalog", catalog},
-      {"GET", "/v1/items/{item}", catalog_entry},
       {"GET", "/v1/stats", stats},
       {"GET", "/v1/settings", settings},
       {"POST", "/v1/expire", expire, Work::upkeep},

@@ -29,10 +29,12 @@ Outcome send(std::string_view op, Call& call) {
     for (json::value& change : message.get_array()) set_op(op, change);
   }
   set_op(op, message);
-  return call.service.writes().send(message);
+  return call.service.writes().send(message, call.idempotency_key);
 }
 
-Outcome changes(Call& call) { return call.service.writes().send(message_of(call)); }
+Outcome changes(Call& call) {
+  return call.service.writes().send(message_of(call), call.idempotency_key);
+}
 Outcome rate(Call& call) { return send("rate", call); }
 Outcome unrate(Call& call) { return send("unrate", call); }
 Outcome forget(Call& call) { return send("forget", call); }
@@ -40,6 +42,8 @@ Outcome merge(Call& call) { return send("merge", call); }
 Outcome describe(Call& call) { return send("describe", call); }
 Outcome hide(Call& call) { return send("hide", call); }
 Outcome unhide(Call& call) { return send("unhide", call); }
+Outcome save_list(Call& call) { return send("save-list", call); }
+Outcome delete_list(Call& call) { return send("delete-list", call); }
 
 Outcome save_settings(Call& call) {
   wire::Members members(call.arguments);
@@ -69,8 +73,11 @@ std::vector<Route> write_routes() {
       {"POST", "/v1/items/{item}/merge", merge, Work::write},
       {"POST", "/v1/catalog", describe, Work::write, takes_array},
       {"PUT", "/v1/items/{item}", describe, Work::write},
+      {"PATCH", "/v1/items/{item}", describe, Work::write},
       {"PUT", "/v1/items/{item}/hidden", hide, Work::write},
       {"DELETE", "/v1/items/{item}/hidden", unhide, Work::write},
+      {"PUT", "/v1/saved/{name}", save_list, Work::write},
+      {"DELETE", "/v1/saved/{name}", delete_list, Work::write},
       {"PUT", "/v1/settings", save_settings, Work::write},
       {"DELETE", "/v1/settings", reset_settings, Work::write},
   };

@@ -5,6 +5,8 @@
 
 #include <boost/json/serialize.hpp>
 
+#include <algorithm>
+
 namespace cairn::server {
 namespace {
 
@@ -45,10 +47,17 @@ Writes::Writes(Store& store, const Options& options) : store_(&store) {
   }
 }
 
-Outcome Writes::send(const boost::json::value& message) {
+Outcome Writes::send(const boost::json::value& message, const std::string& key) {
   wire::Update update = wire::checked_update(message, *store_);
   if constexpr (has_replicas) {
     if (replica_) {
+      const auto adds = [](const Batch::Change& change) {
+        return change.action == Batch::Action::add;
+      };
+      if (!key.empty() && std::ranges::any_of(update.batch.changes(), adds)) {
+        wire::refuse(
+            "a replica does not remember an Idempotency-Key, so a repeated add would count twice");
+      }
       return [this, text = boost::json::serialize(message)](Reply reply) {
         replica_->publish(text, [reply = std::move(reply)](const auto& fault, auto receipt) {
           reply(fault ? response_to(fault) : published(receipt));
@@ -60,6 +69,7 @@ Outcome Writes::send(const boost::json::value& message) {
     store_->save_settings(*update.settings);
     return committed(1);
   }
+  if (!key.empty()) update.batch.set_key(key);
   return [this, batch = std::move(update.batch)](Reply reply) mutable {
     store_->submit(std::move(batch), [reply = std::move(reply)](const auto& fault, auto effective) {
       reply(fault ? response_to(fault) : committed(effective));

@@ -18,7 +18,8 @@ class Writes {
   Writes(Store& store, const Options& options);
 
   /// Takes a message that wire::read_update reads. The answer waits until it is on disk.
-  Outcome send(const boost::json::value& message);
+  /// Unless `key` is empty, a repeat of the message under it changes nothing.
+  Outcome send(const boost::json::value& message, const std::string& key);
   /// Set on a replica.
   [[nodiscard]] std::optional<replica::Status> status() const;
   /// Why a replica has stopped following, if it has.

@@ -35,10 +35,11 @@ template void Answers::write(const Estimate&, std::string_view, JsonWriter&);
 
 void Answers::write_explanation(const Explanation& because, JsonWriter& json) {
   const auto write_part = [&](const Explanation::Part& part) {
-    json.member(part.is_user ? "user" : "item", part.id);
-    if (!part.is_user) write_if_present("title", title_of(part.id), json);
+    const char* const kind = part.is_user ? "user" : "item";
+    json.member(part.is_boost ? "boost" : kind, part.id);
+    if (!part.is_user && !part.is_boost) write_if_present("title", title_of(part.id), json);
     for_each_field(part, [&](std::string_view name, const auto& value) {
-      if (name == "id" || name == "is_user") return;
+      if (name == "id" || name == "is_user" || name == "is_boost") return;
       write_if_present(name == "amount" ? "contribution" : name, value, json);
     });
   };

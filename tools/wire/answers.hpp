@@ -19,6 +19,8 @@ struct AnswerStyle {
   /// Whether scores are ratings, which have labels on an ordinal scale.
   bool ratings = false;
   bool explained = false;
+  /// Whether the list may have pinned items.
+  bool pinned = false;
 };
 
 /// Adds titles, labels and explanations to answers (a Pick, Prospect, Neighbor or Estimate), in the
@@ -33,12 +35,17 @@ class Answers {
   /// any; it is titled when the answer has no item of its own.
   template <class Answer>
   void for_each_column(const Answer& answer, std::string_view about, const auto& visit) {
+    constexpr bool is_neighbor = std::same_as<Answer, Neighbor>;
     for_each_field(answer, [&]<class Value>(std::string_view name, const Value& value) {
       if constexpr (!std::same_as<Value, Explanation>) {
-        if (name != "lag") visit(name == "id" ? style_.id_key : name, value);
+        const bool comes_later = name == "lag" || (name == "source" && is_neighbor);
+        if (!comes_later) visit(name == "id" ? style_.id_key : name, value);
       }
     });
     if (style_.titled && has_titles_) visit("title", title_of(item_of(answer, about)));
+    // Only a catalogue or a pin can give a similar item a source other than its raters.
+    if (is_neighbor && style_.titled && (has_titles_ || style_.pinned))
+      visit("source", answer.source);
     if (labels_) visit("label", label_of(rating_of(answer)));
     visit("lag", answer.lag);
   }
@@ -62,8 +69,9 @@ class Answers {
   static std::optional<double> rating_of(const auto& answer) {
     if constexpr (requires { answer.value; }) return answer.value;
     if constexpr (requires { answer.score; }) {
-      // What popularity fills in has a score, but that is not a rating.
-      if (answer.source != Source::popular) return answer.score;
+      // Other rows have scores too, but those are not ratings.
+      if (answer.source == Source::neighbors || answer.source == Source::baseline)
+        return answer.score;
     }
     return {};
   }

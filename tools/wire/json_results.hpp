@@ -40,6 +40,8 @@ void write_json(const Value& value, JsonWriter& json) {
     std::visit([&](const auto& held) { write_json(held, json); }, value);
   } else if constexpr (std::same_as<Value, Rule>) {
     json.object([&] { write_options(options::rule_options(), value, json); });
+  } else if constexpr (std::same_as<Value, ListOptions>) {
+    json.object([&] { write_options(options::list_options(), value, json); });
   } else if constexpr (std::same_as<Value, Source>) {
     json.value(options::name_of(value));
   } else if constexpr (std::same_as<Value, std::filesystem::path>) {

@@ -37,16 +37,19 @@ struct Caption {
 
 }  // namespace wire
 
+using CatalogPage = Page<CatalogEntry>;
+using RatingsPage = Page<Rating>;
+
 // clang-format off
-CAIRN_RESULT(Explanation::Part, (id, is_user, amount),
-             "What one item, or one user, contributed to a result.")
+CAIRN_RESULT(Explanation::Part, (id, is_user, amount, is_boost),
+             "What one item, one user or one boost contributed to a result.")
 CAIRN_RESULT(Explanation, (parts, remainder),
              "A result's largest contributions. With the remainder they add up to its score.")
 CAIRN_RESULT(Pick, (item, score, source, lag, because),
              "An item in a list. `lag` counts the ratings changed since its model was computed.")
 CAIRN_RESULT(Prospect, (user, score, source, lag, because),
              "A user who is likely to want an item.")
-CAIRN_RESULT(Neighbor, (id, similarity, common, lag, because),
+CAIRN_RESULT(Neighbor, (id, similarity, common, lag, because, source),
              "A similar user or item, and how many ratings the two have in common.")
 CAIRN_RESULT(Estimate, (value, neighbors, source, lag, because),
              "An estimated rating, and how many peers are behind it.")
@@ -64,8 +67,12 @@ CAIRN_RESULT(Rating, (user, item, value, time),
              "A rating as it was given. `time` is in epoch seconds.")
 CAIRN_RESULT(Position, (offset, fingerprint),
              "How far an input has been applied.")
-CAIRN_RESULT(CatalogEntry, (item, title, tags, hidden),
+CAIRN_RESULT(CatalogEntry, (item, title, tags, hidden, fields),
              "What the store knows of an item, apart from its ratings.")
+CAIRN_RESULT(CatalogPage, (entries, total, next),
+             "A part of the catalogue. `next` is the `after` of the following page, if any.")
+CAIRN_RESULT(RatingsPage, (entries, total, next),
+             "Some of a user's or an item's ratings. `next` is the `after` of the following page.")
 CAIRN_RESULT(Stats::Level, (value, ratings),
              "How many ratings have one value.")
 CAIRN_RESULT(Stats, (users, items, ratings, entities, histogram, head_items, lone_items, disk_bytes,
@@ -111,10 +118,11 @@ CAIRN_RESULT(Tuning::Outcome, (trials, best, current_score, best_score, improved
 namespace wire {
 
 /// Python gets a class for each of these, and for every result that one of them holds.
-using Results = boost::mp11::mp_list<Pick, Prospect, Neighbor, Estimate, Trace, Rating, Position,
-                                     CatalogEntry, Stats, ModelSummary, Covariances, ImportSummary,
-                                     IngestSummary, Verification, RepairReport, Scorecard,
-                                     Evaluation::AtK, Settings, Tuning::Outcome>;
+using Results =
+    boost::mp11::mp_list<Pick, Prospect, Neighbor, Estimate, Trace, Rating, Position, CatalogEntry,
+                         CatalogPage, RatingsPage, Stats, ModelSummary, Covariances, ImportSummary,
+                         IngestSummary, Verification, RepairReport, Scorecard, Evaluation::AtK,
+                         Settings, Tuning::Outcome>;
 
 template <class Type>
 concept Described = requires(const Type* any) { caption_of(any); };

@@ -41,11 +41,24 @@ void take_identity_change(std::string_view op, Members& members, Batch& batch) {
   user ? batch.merge_user(*user, into) : batch.merge_item(*item, into);
 }
 
+std::optional<FieldValue> field_of(const json::value& value) {
+  if (value.is_null()) return {};
+  if (value.is_double()) return value.get_double();
+  // A whole number that a double would round is kept as its digits.
+  return value.is_string() ? FieldValue(text_of(value)) : parse_field(text_of(value));
+}
+
 void take_description(Members& members, Batch& batch) {
-  const std::string item = members.require("item", id_of);
-  std::string title = members.take("title", text_of).value_or("");
-  batch.describe(item, std::move(title),
-                 members.take("tags", ids_of).value_or(std::vector<std::string>()));
+  CatalogUpdate update{members.require("item", id_of), members.take("title", text_of),
+                       members.take("tags", ids_of)};
+  if (const json::value* const fields = members.take("fields")) {
+    if (!fields->is_object()) refuse("fields: expected an object of values by name");
+    for (const json::key_value_pair& field : fields->get_object()) {
+      const auto name = [&] { return std::string(field.key()); };
+      update.fields[name()] = within(name, [&] { return field_of(field.value()); });
+    }
+  }
+  batch.update(std::move(update));
 }
 
 void read_change(const json::value& change, const Scale& scale, Batch& batch) {
@@ -61,8 +74,15 @@ void read_change(const json::value& change, const Scale& scale, Batch& batch) {
     batch.hide(members.require("item", id_of));
   } else if (op == "unhide") {
     batch.unhide(members.require("item", id_of));
+  } else if (op == "save-list") {
+    std::string name = members.require("name", id_of);
+    batch.save_list(std::move(name), take_options(options::list_options(), members));
+  } else if (op == "delete-list") {
+    batch.delete_list(members.require("name", id_of));
   } else {
-    refuse("op: expected rate, add, unrate, forget, merge, describe, hide or unhide");
+    refuse(
+        "op: expected rate, add, unrate, forget, merge, describe, hide, unhide, save-list or "
+        "delete-list");
   }
   members.finish();
 }

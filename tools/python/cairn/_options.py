@@ -89,10 +89,18 @@ class ListOptions(Rule, total=False):
 
     n: int | None
     offset: int | None
-    tag: str | None
+    tag: str | Iterable[str] | None
+    filter: str | Iterable[str] | None
     include_rated: bool | None
     exclude: Iterable[str | SupportsIndex] | None
     only: Iterable[str | SupportsIndex] | None
+    boost: str | Iterable[str] | None
+    pin: Iterable[str | SupportsIndex] | None
+    variety: float | None
+    cap: str | Iterable[str] | None
+    new: int | None
+    again: bool | None
+    saved: str | None
     where: Callable[[str], object] | None
 
 

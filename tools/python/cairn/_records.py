@@ -13,6 +13,7 @@ __all__ = [
     "AtK",
     "Case",
     "CatalogEntry",
+    "CatalogPage",
     "Covariances",
     "Entity",
     "Estimate",
@@ -31,6 +32,7 @@ __all__ = [
     "Position",
     "Prospect",
     "Rating",
+    "RatingsPage",
     "RepairReport",
     "Scorecard",
     "Settings",
@@ -45,11 +47,12 @@ Source = Literal["neighbors", "popular", "baseline", "content", "pinned", "histo
 
 
 class Part(NamedTuple):
-    """What one item, or one user, contributed to a result."""
+    """What one item, one user or one boost contributed to a result."""
 
     id: str
     is_user: bool
     amount: float
+    is_boost: bool
 
 
 class Explanation(NamedTuple):
@@ -87,6 +90,7 @@ class Neighbor(NamedTuple):
     common: int
     lag: int | None
     because: Explanation | None
+    source: Source
 
 
 class Estimate(NamedTuple):
@@ -156,6 +160,23 @@ class CatalogEntry(NamedTuple):
     title: str
     tags: list[str]
     hidden: bool
+    fields: dict[str, float | str]
+
+
+class CatalogPage(NamedTuple):
+    """A part of the catalogue. `next` is the `after` of the following page, if any."""
+
+    entries: list[CatalogEntry]
+    total: int
+    next: str | None
+
+
+class RatingsPage(NamedTuple):
+    """Some of a user's or an item's ratings. `next` is the `after` of the following page."""
+
+    entries: list[Rating]
+    total: int
+    next: str | None
 
 
 class Level(NamedTuple):
