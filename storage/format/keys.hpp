@@ -42,9 +42,9 @@ inline Number number_in(std::string_view key, std::size_t position = 0) {
   return boost::endian::load_big_u32(bytes.data());
 }
 
-inline std::string position(std::string_view source) {
-  return std::string("source/").append(source);
-}
+inline constexpr std::string_view positions = "position/";
+/// It holds a hash of the source's name, which may be the id of a user who is later forgotten.
+std::string position(std::string_view source);
 
 /// RocksDB's manifest can keep a key long after its deletion, so keys hold an id's FNV-1a hash.
 inline Number hash_of(std::string_view id) {

@@ -143,6 +143,18 @@ def test_a_batch_is_all_or_none(films: cairn.Store) -> None:
     assert films.position("log") == cairn.Position(2, b"\xff")
 
 
+def test_a_keyed_write_counts_once(tmp_path: Path) -> None:
+    with cairn.open(tmp_path / "s", "counts") as store:
+        for _ in range(2):
+            assert store.write(cairn.Batch().add("ann", "Alien", 3).set_key("order 1")) == 1
+        assert store.ratings_by("ann")[0].value == 3
+        with pytest.raises(cairn.Error, match="different write"):
+            store.write(cairn.Batch().add("ann", "Alien").set_key("order 1"))
+        assert store.write_fault() is None
+        (tmp_path / "s").rename(tmp_path / "moved")
+        assert "moved or replaced" in str(store.write_fault())
+
+
 def test_counts_add_up(tmp_path: Path) -> None:
     with cairn.open(tmp_path / "s", "counts") as store:
         store.add("ann", "Alien")

@@ -7,8 +7,8 @@
 
 namespace cairn::test {
 
-/// Runs `work` on the folder, and returns each distinct state that a kill or a power cut would
-/// leave there before one of its file operations. Without CAIRN_ROUNDS it returns only `usually` of
+/// Runs `work` on the folder, and gathers each distinct state that a kill or a power cut would
+/// leave there before one of its file operations. Returns up to `usually` times CAIRN_ROUNDS of
 /// them, evenly spread.
 inline std::vector<DiskImage> crash_images(const std::filesystem::path& folder, std::size_t usually,
                                            const std::function<void(rocksdb::Env*)>& work) {
@@ -23,11 +23,10 @@ inline std::vector<DiskImage> crash_images(const std::filesystem::path& folder, 
     }
   });
   work(disk.env());
-  if (rounds(0) > 0 || images.size() <= usually) return images;
+  const std::size_t most = std::min(images.size(), usually * rounds(1));
   std::vector<DiskImage> few;
-  few.reserve(usually);
-  for (std::size_t i = 1; i <= usually; ++i)
-    few.push_back(images[(i * images.size() / usually) - 1]);
+  few.reserve(most);
+  for (std::size_t i = 1; i <= most; ++i) few.push_back(images[(i * images.size() / most) - 1]);
   return few;
 }
 

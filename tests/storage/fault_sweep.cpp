@@ -123,9 +123,9 @@ void sweep_writes(const FaultSource& faults) {
   std::size_t trials = 0;
   for (const Work work : {Work::batch, Work::erasure, Work::load, Work::compaction}) {
     // Loads and compactions take many times the steps of a batch.
-    const std::size_t stride = faults.stride * (work < Work::load || rounds(0) > 0 ? 1 : 23);
+    const std::size_t step = stride(faults.stride * (work < Work::load ? 1 : 23));
     for (const bool warm : {false, true}) {
-      for (std::size_t after = random.below(stride);; after += stride, ++trials) {
+      for (std::size_t after = random.below(step);; after += step, ++trials) {
         INFO(fmt::format("{}, warm: {}, after {} steps",
                          work_names.at(static_cast<std::size_t>(work)), warm, after));
         Trial trial(image, stored, faults.needs_disk);

@@ -21,6 +21,7 @@ std::size_t setting(const char* name, std::size_t usually) {
 }  // namespace
 
 std::size_t rounds(std::size_t usually) { return setting("CAIRN_ROUNDS", usually); }
+std::size_t stride(std::size_t usually) { return std::max<std::size_t>(1, usually / rounds(1)); }
 Scale trial_scale() { return Scale::interval(1, 5); }
 
 RandomRatings trial_ratings() {

@@ -12,6 +12,8 @@ namespace cairn::test {
 
 /// CAIRN_ROUNDS, if it is set.
 std::size_t rounds(std::size_t usually);
+/// For a test that takes every nth step: n divided by CAIRN_ROUNDS, but at least 1.
+std::size_t stride(std::size_t usually);
 /// Ratings of a small store, seeded by CAIRN_SEED.
 RandomRatings trial_ratings();
 Scale trial_scale();

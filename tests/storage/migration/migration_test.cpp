@@ -33,12 +33,12 @@ std::uint32_t format_of(const fs::path& folder) {
   return read_stored_state(database, 0).format;
 }
 
-// The ratings, ids, settings, positions, catalogue and models, as a reader sees them.
+// The settings, positions, catalogue and models, as a reader sees them. Ratings are compared by id
+// instead, since a writer gives ids other numbers if there are many gaps.
 Records contents(const fs::path& folder) {
   const auto state = open_to_read({folder});
   Records records;
-  for (const Family family :
-       {Family::meta, Family::ids, Family::cases, Family::items, Family::models}) {
+  for (const Family family : {Family::meta, Family::items, Family::models}) {
     state->snapshot.scan(family, "", [&](std::string_view key, std::string_view value) {
       if (key == keys::header || key == keys::ledger || key == keys::commits_seen) return;
       if (!is_empty_record(family, key, value)) records[{family, std::string(key)}] = value;
@@ -65,6 +65,7 @@ TEST_CASE("a migration that is killed or loses power leaves one format or the ot
       write_image(image, folder);
       ++formats[format_of(folder)];
       REQUIRE(contents(folder) == expected);
+      REQUIRE(verified_ratings(folder) == ratings);
       Store::open(folder, {.threads = 1});
       REQUIRE(format_of(folder) == 2);
       REQUIRE(contents(folder) == expected);

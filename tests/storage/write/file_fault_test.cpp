@@ -18,8 +18,6 @@ FaultSource refusals(std::size_t count) {
           &FaultyDisk::stop_refusing};
 }
 
-std::size_t stride() { return rounds(0) > 0 ? 1 : 17; }
-
 bool succeeds(const std::function<void()>& action) {
   try {
     action();
@@ -42,7 +40,7 @@ TEST_CASE("a failure anywhere in creating, opening or closing a store is harmles
   const Batch batch = Batch().rate("ann", "tea", 3, 9);
   std::size_t trials = 0;
   for (const bool exists : {false, true}) {
-    for (std::size_t after = 0;; after += stride(), ++trials) {
+    for (std::size_t after = 0;; after += stride(17), ++trials) {
       CAPTURE(exists);
       CAPTURE(after);
       const TempFolder folder;
@@ -63,7 +61,7 @@ TEST_CASE("a failure anywhere in creating, opening or closing a store is harmles
 TEST_CASE("a failure anywhere in the repair of an open store heals at the next write") {
   const auto rows = trial_ratings().ratings(20);
   std::size_t trials = 0;
-  for (std::size_t after = 0;; after += stride(), ++trials) {
+  for (std::size_t after = 0;; after += stride(17), ++trials) {
     CAPTURE(after);
     const TempFolder folder;
     make_store(folder.path(), rows);

@@ -52,7 +52,7 @@ TEST_CASE("a failed allocation anywhere in a write leaves what the caller was to
                    std::size_t after) { allocations_left = static_cast<std::int64_t>(after); },
        .stop = [](FaultyDisk&) { return std::exchange(allocations_left, -1) < 0; },
        .needs_disk = false,
-       .stride = rounds(0) > 0 ? 1U : 13U});
+       .stride = 13});
 }
 
 class AddressLimit {

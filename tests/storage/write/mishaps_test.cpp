@@ -168,7 +168,7 @@ TEST_CASE_FIXTURE(OpenStore, "a repair does not wait for a visitor, which may be
 }
 
 TEST_CASE_FIXTURE(OpenStore, "compaction erases the files that a repair kept, or names them") {
-  store->rate("Zebedee", "tea", 1);
+  store->write(Batch().rate("Zebedee", "tea").set_position("Zebedee", {}));
   store.reset();
   SUBCASE("nothing was lost") {
     CHECK(repair(folder).complete());

@@ -14,7 +14,7 @@ TEST_CASE_FIXTURE(Shell, "add, import and ingest sum into counts") {
   CHECK(first.err.c_str() == Contains("4 rows (1 skipped"));
   CHECK(first.err.c_str() == Contains("event from \"event\""));
   CHECK(column("cairn stats s", "scale") == "counts");
-  ok("cairn add s a x && cairn add s b y 10");
+  ok("cairn add s a x --key k && cairn add s a x --key k && cairn add s b y 10");
   CHECK(column("cairn export s", "rating") == "7 11");
 
   const std::string resumable = "cairn ingest s log --source shop" + weights;
