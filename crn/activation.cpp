@@ -21,11 +21,11 @@ float agreement(const Scale& scale, int x, int y) {
   return std::max(1 - (distance / list_constants::agreement_reach), 0.0F);
 }
 
-void weigh_by_rarity(std::span<Activation> activations) {
+void weigh_by_rarity(const Net& net, Side side, std::span<Activation> activations) {
   const Scratch<Buffer<std::int32_t>> raters;
   raters->assign(padded(activations.size()), 0);
-  std::ranges::transform(activations, raters->begin(), [](const Activation& activation) {
-    return static_cast<std::int32_t>(activation.arcs->size());
+  std::ranges::transform(activations, raters->begin(), [&](const Activation& activation) {
+    return static_cast<std::int32_t>(arc_count(net, side, activation));
   });
   const Scratch<Buffer<float>> rarities;
   rarity_weights(*raters, list_constants::search_rarity, *rarities);

@@ -36,8 +36,14 @@ void activate(const Net& net, const TargetCase& target, std::vector<Activation>&
 
 /// The weight of the similarity arc between two levels of one item.
 float agreement(const Scale& scale, int x, int y);
+/// How many arcs an activation has. `side` is its own.
+inline std::size_t arc_count(const Net& net, Side side, const Activation& activation) {
+  return activation.arcs != nullptr
+             ? activation.arcs->size()
+             : static_cast<std::size_t>(net.tally(side, activation.number).count);
+}
 /// Multiplies the weight of each activation by the rarity of its item, for agreement.
-void weigh_by_rarity(std::span<Activation> activations);
+void weigh_by_rarity(const Net& net, Side side, std::span<Activation> activations);
 /// Stage 2, similarity propagation, for agreement: gives every entity of the activated items the
 /// weight of its similarity arc from the lit one, times the weight of the activation.
 void propagate_agreement(const Scale& scale, std::span<const Activation> activations,
@@ -52,6 +58,16 @@ struct Terms {
         xx(x * (activation.x - activation.centre)),
         yy(y * (level - activation.centre)),
         xy(x * (level - activation.centre)) {}
+
+  void add_to(Moments<double>& sums, std::size_t at) const {
+    sums.n[at] += 1;
+    sums.weight[at] += weight;
+    sums.x[at] += x;
+    sums.y[at] += y;
+    sums.xx[at] += xx;
+    sums.yy[at] += yy;
+    sums.xy[at] += xy;
+  }
 
   double weight, x, y, xx, yy, xy;
 };

@@ -29,6 +29,10 @@ double Baselines::of_case(const Net& net, const ArcList& arcs, const Tally& tall
     for (; i < arcs.size() && arcs.numbers[i] <= page_end; ++i)
       item_biases += items_[arcs.numbers[i]];
   }
+  return of_case(net, tally, item_biases);
+}
+
+double Baselines::of_case(const Net& net, const Tally& tally, double item_biases) {
   const auto count = static_cast<double>(tally.count);
   return (static_cast<double>(tally.sum) - (count * net.totals().mean_level()) - item_biases) /
          (count + bias_damping);

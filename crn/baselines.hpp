@@ -28,6 +28,8 @@ class Baselines {
   }
   /// `tally` may count more ratings than `arcs`: those of items that the net does not know.
   double of_case(const Net& net, const ArcList& arcs, const Tally& tally);
+  /// The same, given the sum of the biases of the case's items.
+  static double of_case(const Net& net, const Tally& tally, double item_biases);
 
  private:
   struct UserBias {

@@ -41,6 +41,11 @@ class Net {
   /// The number of a user or item that has a rating.
   [[nodiscard]] virtual std::optional<Number> find(Side side, std::string_view id) const = 0;
   [[nodiscard]] virtual const Arcs& arcs(Side side, Number number) const = 0;
+  /// Replaces `out` with a node's arcs. A pass over a whole side uses this, since it holds on to no
+  /// more nodes than the cache has room for.
+  virtual void list_arcs(Side side, Number number, ArcList& out) const {
+    arcs(side, number).list(out);
+  }
   /// Sets `found` to the arcs of each of some distinct numbers. Together, their reads can overlap.
   virtual void gather(Side side, std::span<const Number> numbers,
                       std::vector<const Arcs*>& found) const {

@@ -86,15 +86,7 @@ void propagate_exactly(const Relevance& job, Routes& routes, Range range) {
 
 void add_weighted(ActiveList& list, Range page, Moments<double>& sums) {
   list.take_below(page.end, [&, activation = *list.activation](Number number, Level level) {
-    const Terms terms(activation, level);
-    const std::size_t at = number - page.first;
-    sums.n[at] += 1;
-    sums.weight[at] += terms.weight;
-    sums.x[at] += terms.x;
-    sums.y[at] += terms.y;
-    sums.xx[at] += terms.xx;
-    sums.yy[at] += terms.yy;
-    sums.xy[at] += terms.xy;
+    Terms(activation, level).add_to(sums, number - page.first);
   });
 }
 

@@ -1,9 +1,12 @@
 #include "crn/search.hpp"
 
+#include "crn/full_scan.hpp"
 #include "crn/preference.hpp"
 #include "crn/relevance.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 namespace cairn::crn {
@@ -33,7 +36,10 @@ void Search::start(const Net& net, const TargetCase& target) {
   side_ = target.side;
   common_counted_ = false;
   weight_unit_ = 0;
-  activate(net, target, activations_);
+  // A thread keeps its Search, and so would keep the room of its largest target for good.
+  if (activations_.capacity() > FullScan::least_arcs + (8 * target.arcs.size())) {
+    activations_ = std::vector<Activation>();
+  }
 }
 
 bool Search::weigh(const Net& net, const TargetCase& target, const Measure& measure) {
@@ -43,11 +49,13 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
       .target = target.tally,
       .zero = measure.on_preference ? Preference(scale).level_of_zero() : level_of_zero(scale),
       .step = scale.step()};
-  if (measure.similarity == Similarity::agreement) weigh_by_rarity(activations_);
+  if (measure.similarity == Similarity::agreement)
+    weigh_by_rarity(net, opposite(side_), activations_);
   if (measure.idf) {
     const double cases = net.totals().known[target.side];
     for (Activation& activation : activations_) {
-      activation.weight *= std::log(cases / static_cast<double>(activation.arcs->size()));
+      activation.weight *=
+          std::log(cases / static_cast<double>(arc_count(net, opposite(side_), activation)));
     }
   }
   if (measure.similarity == Similarity::adjusted_cosine) {
@@ -60,6 +68,8 @@ bool Search::weigh(const Net& net, const TargetCase& target, const Measure& meas
   if (measure.similarity == Similarity::residual) {
     formula_.target_bias = target.self ? baselines_.of_item(net, *target.self) : 0;
     for (Activation& activation : activations_) {
+      // A FullScan finds these without reading each user's arcs.
+      if (activation.arcs == nullptr) break;
       activation.centre = net.totals().mean_level() + baselines_.of_user(net, activation.number);
     }
     return true;
@@ -119,7 +129,9 @@ void Search::agree() {
 }
 
 void Search::run(const Net& net, const TargetCase& target, const Measure& measure) {
+  if (FullScan::pays(net, target)) return scan(net, target, measure);
   start(net, target);
+  activate(net, target, activations_);
   const bool weighted = weigh(net, target, measure);
   lay_out(net);
   if (measure.similarity == Similarity::agreement) {
@@ -144,11 +156,56 @@ void Search::run(const Net& net, const TargetCase& target, const Measure& measur
   exclude_self(target);
 }
 
+void Search::agree(FullScan& scan) {
+  scan.sum_agreements(similarities_, common_);
+  const double unit = std::max(std::ranges::max(similarities_), 1e-30) / (1U << 30U);
+  sums_.resize(space_.size);
+  std::ranges::transform(similarities_, sums_.begin(), [&](double sum) {
+    return static_cast<std::int32_t>(std::ceil(sum / unit));
+  });
+  for_each_piece({0, space_.size}, TallyPage::size, [&](Range page) {
+    damp(&sums_[page.first], tallies_.from(page.first).counts, {.factor = unit, .by_size = true},
+         std::span(&similarities_[page.first], page.size()));
+  });
+}
+
+void Search::scan(const Net& net, const TargetCase& target, const Measure& measure) {
+  start(net, target);
+  FullScan scan(net, target, activations_);
+  weigh(net, target, measure);
+  if (measure.similarity == Similarity::residual) scan.centre_on_baselines(baselines_);
+  renumbered_ = false;
+  tallies_.load(net, side_);
+  make_room(NumberSpace::of(net, side_));
+  if (measure.similarity == Similarity::agreement) {
+    agree(scan);
+  } else {
+    const double* const case_biases = biases(net);
+    const auto sums = std::make_unique<Moments<double>>();
+    for_each_piece({0, space_.size}, TallyPage::size, [&](Range page) {
+      scan.sum_moments(page, *sums);
+      finish(
+          *sums, formula_,
+          {tallies_.from(page.first), case_biases != nullptr ? case_biases + page.first : nullptr,
+           page.size(), &similarities_[page.first], &common_[page.first]});
+    });
+  }
+  common_counted_ = true;
+  modify_all(measure.modifiers);
+  exclude_self(target);
+}
+
 void Search::adopt(const Net& net, const TargetCase& target, const Modifiers& modifiers,
                    const std::function<void(std::span<double>)>& compare) {
   start(net, target);
   renumbered_ = false;
   make_room(NumberSpace::of(net, side_));
+  if (FullScan::pays(net, target)) {
+    FullScan(net, target, activations_).sum_agreements(similarities_, common_);
+    common_counted_ = true;
+  } else {
+    activate(net, target, activations_);
+  }
   compare(similarities_);
   modify_all(modifiers);
   exclude_self(target);

@@ -10,6 +10,8 @@
 
 namespace cairn::crn {
 
+class FullScan;
+
 struct Measure {
   Similarity similarity = Similarity::agreement;
   Modifiers modifiers = {};
@@ -28,6 +30,8 @@ double level_of_zero(const Scale& scale);
 class Search {
  public:
   void run(const Net& net, const TargetCase& target, const Measure& measure);
+  /// The same by a FullScan, which run() chooses for a target with very many ratings.
+  void scan(const Net& net, const TargetCase& target, const Measure& measure);
   /// Takes similarities from elsewhere, and only counts and modifies.
   void adopt(const Net& net, const TargetCase& target, const Modifiers& modifiers,
              const std::function<void(std::span<double>)>& compare);
@@ -64,6 +68,7 @@ class Search {
 
  private:
   void start(const Net& net, const TargetCase& target);
+  void agree(FullScan& scan);
   /// Returns whether any activation got a weight or a centre.
   bool weigh(const Net& net, const TargetCase& target, const Measure& measure);
   /// Chooses between the whole side and only what the activations reach, and loads its tallies.

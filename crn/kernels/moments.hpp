@@ -32,7 +32,7 @@ struct PackedSums {
 
 /// What one activated item passes along each of its arcs.
 struct Activation {
-  const Arcs* arcs = nullptr;
+  const Arcs* arcs = nullptr;  ///< Null in a FullScan.
   Number number = 0;
   Level x = 0;        ///< The target's level.
   double weight = 1;  ///< Multiplies every term.

@@ -83,6 +83,13 @@ void StoredNet::gather(Side side, std::span<const Number> numbers,
   }
 }
 
+// A node that is evicted stays in memory until this view is released, so this evicts none.
+void StoredNet::list_arcs(Side side, Number number, crn::ArcList& out) const {
+  const bool keeps = held(cache_->arcs[side][number]) != nullptr ||
+                     cache_->bytes() + owned_bytes_ < cache_->budget() - (cache_->budget() / 4);
+  keeps ? arcs(side, number).list(out) : state_->read_arcs(side, number).list(out);
+}
+
 const crn::Arcs& StoredNet::arcs(Side side, Number number) const {
   return node(cache_->arcs[side], number, [&] { return state_->read_arcs(side, number); });
 }

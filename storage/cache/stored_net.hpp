@@ -32,6 +32,7 @@ class StoredNet final : public crn::Net {
 
   [[nodiscard]] std::optional<Number> find(Side side, std::string_view id) const override;
   [[nodiscard]] const crn::Arcs& arcs(Side side, Number number) const override;
+  void list_arcs(Side side, Number number, crn::ArcList& out) const override;
   void gather(Side side, std::span<const Number> numbers,
               std::vector<const crn::Arcs*>& found) const override;
   [[nodiscard]] std::vector<Time> times(Number user) const override;
