@@ -167,27 +167,6 @@ void Writer::change(bool synced, const std::function<void()>& make) {
   unsynced_ = true;
 }
 
-void Writer::reuse_free_numbers(std::uint64_t most_commits) noexcept {
-  for (const Side side : crn::both_sides) {
-    if (has_many_free_numbers(cache_->current()->ledger.totals, side)) reusing_[side] = true;
-    try {
-      for (std::uint64_t commits = 0; reusing_[side] && commits < most_commits; ++commits) {
-        change(syncs_, [&] {
-          const NumberMoves plan = plan_moves(StoredNet(*cache_), side);
-          const crn::Totals totals = cache_->current()->ledger.totals;
-          reusing_[side] = plan.limit > totals.known[side];
-          if (plan.limit == totals.limit[side]) return;
-          Transaction transaction(database_, *cache_, *memory_);
-          transaction.renumber(plan);
-          transaction.commit(syncs_);
-        });
-      }
-    } catch (const std::exception&) {
-      reusing_[side] = false;
-    }
-  }
-}
-
 void Writer::commit_together(std::span<Job> jobs) {
   change(syncs_, [&] {
     memory_->trim(cache_->budget() / 4);
@@ -285,31 +264,6 @@ void Writer::write_records(const std::function<void(RecordSink&)>& encode) {
   });
 }
 
-void Writer::rescale(const Scale& scale) {
-  change(true, [&] {
-    *memory_ = {};
-    StagedRatings staged = restaged(StoredNet(*cache_), scale);
-    bulk_load(database_, *cache_, staged, scale, *workers_);
-  });
-  sync();
-}
-
-void Writer::drop_expired_keys() {
-  constexpr std::size_t keys_per_commit = 10'000;
-  for (bool more = true; more;) {
-    change(syncs_, [&] {
-      const auto state = cache_->current();
-      RetryKeys keys(state->snapshot, std::time(nullptr));
-      keys.drop_oldest(keys_per_commit);
-      more = keys.changed();
-      if (!more) return;
-      Transaction(database_, *cache_, *memory_).commit(syncs_, [&](RecordSink& sink) {
-        keys.encode_into(sink);
-      });
-    });
-  }
-}
-
 void Writer::wait_for_older_states() {
   std::weak_ptr<Database> older;
   change(false, [&] {
@@ -322,41 +276,6 @@ void Writer::wait_for_older_states() {
   for (cache_->collect(); !older.expired(); cache_->collect()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-}
-
-void Writer::compact() {
-  const std::lock_guard one_at_a_time(compacting_);
-  drop_expired_keys();
-  reuse_free_numbers(UINT64_MAX);
-  // RocksDB keeps whatever a snapshot can still see.
-  wait_for_older_states();
-  const std::lock_guard no_repair(upkeep_);
-  std::shared_ptr<Database> database;
-  change(false, [&] { database = database_; });
-  database->compact();
-  erase_repaired_files(lock_->place());
-}
-
-// Queries that began earlier go on reading the old files, which stay open wherever they are moved.
-RepairReport Writer::repair() {
-  const std::scoped_lock lock(upkeep_, writing_);
-  lock_->require_same_folder();
-  if (!installing_) {
-    auto repair = std::make_unique<Repair>(lock_->place());
-    database_->set_paused(true);
-    try {
-      repair->rebuild(cache_->current()->scale, *workers_);
-    } catch (...) {
-      database_->set_paused(false);
-      throw;
-    }
-    installing_ = std::move(repair);
-  }
-  must_reopen_ = true;
-  database_->retire();
-  RepairReport report = installing_->install();
-  recover();
-  return report;
 }
 
 }  // namespace cairn::storage
