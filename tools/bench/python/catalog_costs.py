@@ -113,7 +113,7 @@ def mean_times(store: cairn.Store, kinds: dict[str, Callable[[int], dict[str, An
     rounds = 3000
     for turn, (number, name) in enumerate(itertools.product(range(2 * rounds), kinds)):
         options = kinds[name](number)
-        # Each kind in turn goes first, and warms the user's data for the others.
+        # The first half of the rounds only fills the cache.
         user = f"u{turn % rounds}"
         taken = milliseconds(lambda: store.recommend(user, **options))
         totals[name] += taken if number >= rounds else 0
@@ -186,8 +186,9 @@ def bodies(binary: str, folder: Path) -> None:
         while not all(write.done() for write in writes):
             queries.append(server.call("GET", "/v1/users/u1/recommendations"))
             time.sleep(0.01)
-        print(f"64 bodies of {len(body) / 1e6:.1f} MB: {time.perf_counter() - start:.1f} s, at most "
-              f"{server.peak_megabytes()} MB, {sum(w.result() != 200 for w in writes)} refused; "
+        print(f"64 bodies of {len(body) / 1e6:.1f} MB: {time.perf_counter() - start:.1f} s, "
+              f"at most {server.peak_megabytes()} MB, "
+              f"{sum(write.result() != 200 for write in writes)} refused; "
               f"{sum(status != 200 for status in queries)} of {len(queries)} queries refused")
 
 
