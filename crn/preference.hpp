@@ -6,12 +6,23 @@
 
 namespace cairn::crn {
 
+/// Whether every rating shows some interest, as a purchase or a play does.
+inline bool has_no_dislikes(const Scale& scale) {
+  return scale.kind() == Scale::Kind::counts || scale.kind() == Scale::Kind::logarithmic ||
+         scale.levels() == 1;
+}
+
+/// Whether a rating is below the middle of a scale that has dislikes.
+inline bool is_dislike(const Scale& scale, int level) {
+  return !has_no_dislikes(scale) && 2 * level < scale.levels() + 1;
+}
+
 /// How strongly a rating speaks for an item. It rises evenly from 0 at the bottom of the scale to 1
 /// at the top. On counts it starts at 0.2, since even one play shows interest.
 class Preference {
  public:
   explicit Preference(const Scale& scale) : levels_(scale.levels()) {
-    const double lowest = scale.kind() == Scale::Kind::counts ? 0.2 : 0;
+    const double lowest = has_no_dislikes(scale) ? 0.2 : 0;
     zero_ = levels_ == 1 ? 0 : 1 - (lowest * (levels_ - 1) / (1 - lowest));
   }
 

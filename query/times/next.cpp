@@ -1,6 +1,7 @@
 #include "query/times/next.hpp"
 
 #include "crn/cancellation.hpp"
+#include "crn/preference.hpp"
 #include "query/times/trend.hpp"
 
 #include <cmath>
@@ -40,7 +41,7 @@ struct Match {
 // How far a rating of each level speaks for its item, from 0 to 1.
 std::vector<double> supports_of(const Scale& scale) {
   std::vector<double> supports(static_cast<std::size_t>(scale.levels()) + 1, 1);
-  for (int level = 1; level <= scale.levels() && !has_no_dislikes(scale); ++level) {
+  for (int level = 1; level <= scale.levels() && !crn::has_no_dislikes(scale); ++level) {
     supports[static_cast<std::size_t>(level)] = rounded(
         std::min(1.0, (level - 1.0) / (scale.levels() - 1) / full_support_place), support_steps);
   }

@@ -1,5 +1,7 @@
 #include "query/times/trend.hpp"
 
+#include "crn/preference.hpp"
+
 #include "query/times/plans.hpp"
 
 namespace cairn::query {
@@ -39,7 +41,7 @@ void follow_trend(const crn::Net& net, const Plan& plan, Scores& scores) {
 
 Scores score_recent(const crn::Net& net, std::size_t days) {
   const auto activity = net.activity({crn::Recency::Kind::window, static_cast<double>(days)});
-  const bool adds_levels = has_no_dislikes(net.scale());
+  const bool adds_levels = crn::has_no_dislikes(net.scale());
   const double steps = net.scale().levels() - 1;
   Scores scores{.candidates = Candidates::all(net.limit(Side::items)),
                 .reasons = [](Number) { return Contributions(); },

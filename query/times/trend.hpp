@@ -6,12 +6,6 @@
 
 namespace cairn::query {
 
-/// Whether even the lowest level is a sign of interest, as one play is. Otherwise it is a dislike.
-inline bool has_no_dislikes(const Scale& scale) {
-  return scale.kind() == Scale::Kind::counts || scale.kind() == Scale::Kind::logarithmic ||
-         scale.levels() == 1;
-}
-
 /// The days on which the net has ratings.
 crn::Calendar calendar_of(const crn::Net& net);
 bool has_times(const crn::Net& net);

@@ -17,7 +17,7 @@ constexpr std::size_t most_entries = 128;
 // No sound tree comes near this. It stops a damaged one that has a cycle.
 constexpr int greatest_depth = 16;
 
-std::string key_of(std::uint64_t node) {
+std::string node_key(std::uint64_t node) {
   return std::string(id_order_prefix) + keys::number(static_cast<Number>(node >> 32U)) +
          keys::number(static_cast<Number>(node));
 }
@@ -52,7 +52,7 @@ std::string encode_node(const IdNode& node) {
 IdNode read_node(const Snapshot& snapshot, std::uint64_t number) {
   IdNode node;
   std::string bytes;
-  if (!snapshot.get(Family::items, key_of(number), bytes)) {
+  if (!snapshot.get(Family::items, node_key(number), bytes)) {
     if (number != root) throw_damaged("a part of the catalogue's order is missing");
     return node;
   }
@@ -193,9 +193,9 @@ void IdOrderEdits::encode_into(RecordSink& sink) const {
   for (const std::uint64_t number : changed_) {
     const IdNode& changed = nodes_.at(number);
     if (changed.entries.empty()) {
-      sink.add(Family::items, Operation::erase, key_of(number), {});
+      sink.add(Family::items, Operation::erase, node_key(number), {});
     } else {
-      sink.add(Family::items, Operation::put, key_of(number), encode_node(changed));
+      sink.add(Family::items, Operation::put, node_key(number), encode_node(changed));
     }
   }
 }
@@ -203,7 +203,7 @@ void IdOrderEdits::encode_into(RecordSink& sink) const {
 void IdOrderEdits::replace_stored(const Snapshot& stored, RecordSink& sink) const {
   encode_into(sink);
   // Insertions alone leave no gap in the numbers.
-  const std::string first_unused = key_of(changed_.size());
+  const std::string first_unused = node_key(changed_.size());
   stored.scan_from(Family::items, id_order_prefix, first_unused,
                    [&](std::string_view key, std::string_view) {
                      sink.add(Family::items, Operation::erase, std::string(key), {});

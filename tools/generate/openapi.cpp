@@ -29,7 +29,7 @@ std::string bounds_of(const Description& option) {
          (high < options::Range::unbounded ? fmt::format(R"(, "maximum": {})", high) : "");
 }
 
-std::string type_of(const Description& option) {
+std::string schema_type_of(const Description& option) {
   std::vector<std::string> words;
   switch (option.type) {
     case Type::flag:
@@ -60,7 +60,7 @@ void replace_schema(std::string& openapi, std::string_view name, options::Table<
     const std::string help =
         std::string(option.help) + (option.applies_to.empty() ? "" : ". For " + option.applies_to);
     properties.push_back(fmt::format(R"(          "{}": {{{}, "description": {}}})", option.name,
-                                     type_of(option), json_string(help)));
+                                     schema_type_of(option), json_string(help)));
   }
   // A schema runs from its name to the next closing brace at the same indentation.
   const std::string opening = fmt::format("\n      \"{}\": {{", name);

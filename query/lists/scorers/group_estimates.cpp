@@ -58,7 +58,7 @@ PeerLists peers_of_candidates(const crn::Net& net, const crn::TargetCase& target
 }
 
 // What scoring and explaining both need.
-struct Evidence {
+struct GroupEvidence {
   double estimate(Side side, Number candidate, Contributions* parts) {
     if (peers[candidate].empty()) return crn::excluded;
     const RatingSummary own = formula.summary_of(side, candidate);
@@ -78,8 +78,8 @@ Scores score_by_group_estimates(const crn::Net& net, const crn::TargetCase& targ
                                 const Plan& plan) {
   EstimateFormula formula(net, plan);
   const RatingSummary asker = formula.summary_of(target);
-  const auto evidence = std::make_shared<Evidence>(
-      Evidence{peers_of_candidates(net, target, plan), std::move(formula), asker});
+  const auto evidence = std::make_shared<GroupEvidence>(
+      GroupEvidence{peers_of_candidates(net, target, plan), std::move(formula), asker});
 
   const Side side = opposite(target.side);
   Candidates candidates = Candidates::all(net.limit(side));

@@ -47,7 +47,7 @@ class NearestRaters {
 };
 
 // What scoring and explaining both need.
-struct Evidence {
+struct RaterEvidence {
   double estimate(Side side, Number candidate, Contributions* parts) {
     const std::span<const Peer> peers = raters.of(candidate);
     if (peers.empty()) return crn::excluded;
@@ -72,9 +72,9 @@ Scores score_by_peer_estimates(const crn::Net& net, const crn::TargetCase& targe
   crn::sort_best_first(net, target.side, ranked);
   EstimateFormula formula(net, plan);
   const RatingSummary own = formula.summary_of(target);
-  const auto evidence = std::make_shared<Evidence>(
-      Evidence{std::move(similarities), std::move(common),
-               NearestRaters(net, target.side, ranked, plan.peers.k), std::move(formula), own});
+  const auto evidence = std::make_shared<RaterEvidence>(RaterEvidence{
+      std::move(similarities), std::move(common),
+      NearestRaters(net, target.side, ranked, plan.peers.k), std::move(formula), own});
 
   const Side side = opposite(target.side);
   Candidates candidates = Candidates::all(net.limit(side));

@@ -90,7 +90,7 @@ crn::SupportFormula formula_for(const ChosenPeers& peers, float unit, const Plan
 }
 
 // What an explanation needs once the scores are made.
-struct Evidence {
+struct SupportEvidence {
   Contributions reasons(Number candidate) {
     const Side side = similarities->side();
     const double worth = formula.worth(net->tally(opposite(side), candidate).count);
@@ -131,9 +131,9 @@ Scores score_by_peer_support(const crn::Net& net, const crn::TargetCase& target,
   crn::score_support(support->data(), ratings.raters->data(), formula,
                      scores.candidates.padded_scores());
   if (!plan.explain) return scores;
-  const auto evidence = std::make_shared<Evidence>(
-      Evidence{&net, CommonRatings(net, plan, *similarities), std::move(similarities),
-               std::move(peers), std::move(ratings.matrix), formula});
+  const auto evidence = std::make_shared<SupportEvidence>(
+      SupportEvidence{&net, CommonRatings(net, plan, *similarities), std::move(similarities),
+                      std::move(peers), std::move(ratings.matrix), formula});
   scores.reasons = [evidence](Number candidate) { return evidence->reasons(candidate); };
   return scores;
 }

@@ -16,7 +16,7 @@ constexpr Index largest_dense = 128;
 constexpr Index most_restarts = 1000;
 constexpr double tolerance = 1e-11;
 // An eigenvalue below this share of the largest is rounding noise.
-constexpr double noise = 1e-12;
+constexpr double eigenvalue_noise = 1e-12;
 
 // Largest first.
 struct Eigenpairs {
@@ -94,7 +94,7 @@ std::vector<std::vector<double>> leading_eigenvectors(const Symmetric& matrix, s
 
   std::vector<std::vector<double>> vectors;
   for (Index i = 0; i < std::min(wanted, pairs.values.size()); ++i) {
-    if (pairs.values[i] <= noise * std::abs(pairs.values[0])) break;
+    if (pairs.values[i] <= eigenvalue_noise * std::abs(pairs.values[0])) break;
     vectors.emplace_back(pairs.vectors.col(i).begin(), pairs.vectors.col(i).end());
   }
   return vectors;

@@ -11,7 +11,7 @@ namespace {
 using Eigen::Index;
 using Eigen::VectorXd;
 
-constexpr std::size_t lines_per_task = 256;
+constexpr std::size_t lines_per_moment_task = 256;
 
 Index index(std::size_t count) { return static_cast<Index>(count); }
 
@@ -61,16 +61,17 @@ class FilledMoments {
     VectorXd product(index(lines.size()));
     const bool own_mean = &lines == filler_;
     const double* const means = filler_->means.data();
-    for_each_run(*workers_, lines.size(), lines_per_task, [&](std::size_t first, std::size_t end) {
-      for (std::size_t line = first; line < end; ++line) {
-        double sum = 0;
-        for (std::size_t i = lines.starts[line]; i < lines.starts[line + 1]; ++i) {
-          const std::size_t partner = lines.partners[i];
-          sum += (lines.levels[i] - means[own_mean ? line : partner]) * vector[partner];
-        }
-        product[index(line)] = step_ * sum;
-      }
-    });
+    for_each_run(
+        *workers_, lines.size(), lines_per_moment_task, [&](std::size_t first, std::size_t end) {
+          for (std::size_t line = first; line < end; ++line) {
+            double sum = 0;
+            for (std::size_t i = lines.starts[line]; i < lines.starts[line + 1]; ++i) {
+              const std::size_t partner = lines.partners[i];
+              sum += (lines.levels[i] - means[own_mean ? line : partner]) * vector[partner];
+            }
+            product[index(line)] = step_ * sum;
+          }
+        });
     return product;
   }
 

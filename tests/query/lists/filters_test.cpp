@@ -22,8 +22,8 @@ Ids ids_of(const std::vector<Entry>& list, std::string Entry::* id) {
 bool is_even(std::string_view id) { return id.back() % 2 == 0; }
 
 /// Users and items are both named 0 to 39. Even items are tagged so.
-struct Shop : TempStore {
-  Shop() : TempStore(Scale::interval(1, 5)) {
+struct TaggedShop : TempStore {
+  TaggedShop() : TempStore(Scale::interval(1, 5)) {
     std::mt19937 random(1);  // NOLINT(*-msc*)
     Batch batch;
     for (int i = 0; i < 240; ++i) {
@@ -105,7 +105,7 @@ void check_id_filters(const Ask& ask) {
   CHECK(ask({.exclude = evens, .where = is_even}).empty());
 }
 
-TEST_CASE_FIXTURE(Shop, "filters apply before the cut on every list of items") {
+TEST_CASE_FIXTURE(TaggedShop, "filters apply before the cut on every list of items") {
   for (const Ask& ask : item_lists()) {
     check_id_filters(ask);
     check_pages(ask, ask({.count = 99}), {.tag = "even"}, is_even);
@@ -113,7 +113,8 @@ TEST_CASE_FIXTURE(Shop, "filters apply before the cut on every list of items") {
   }
 }
 
-TEST_CASE_FIXTURE(Shop, "filters apply before the cut on every list of users, but a tag cannot") {
+TEST_CASE_FIXTURE(TaggedShop,
+                  "filters apply before the cut on every list of users, but a tag cannot") {
   for (const Ask& ask : user_lists()) {
     check_id_filters(ask);
     check_error(ErrorKind::invalid_input, "only items have tags", [&] { ask({.tag = "even"}); });
@@ -121,7 +122,8 @@ TEST_CASE_FIXTURE(Shop, "filters apply before the cut on every list of users, bu
   CHECK(store.trace("1", {.offset = 1}).cases.at(0).neighbor.id == store.neighbors("1").at(1).id);
 }
 
-TEST_CASE_FIXTURE(Shop, "a hidden item leaves every list, stored models' too, and comes back") {
+TEST_CASE_FIXTURE(TaggedShop,
+                  "a hidden item leaves every list, stored models' too, and comes back") {
   store.precompute({.method = Method::item});
   store.precompute({.method = Method::mf});
   for (const Ask& ask : item_lists()) {
@@ -139,7 +141,7 @@ TEST_CASE_FIXTURE(Shop, "a hidden item leaves every list, stored models' too, an
   CHECK_FALSE(store.similar("1").empty());
 }
 
-TEST_CASE_FIXTURE(Shop, "a hidden item is not given as a reason, and its share is kept") {
+TEST_CASE_FIXTURE(TaggedShop, "a hidden item is not given as a reason, and its share is kept") {
   const ListOptions options{.count = 1, .rule = {.explain = true}};
   const Pick before = store.recommend("1", options).at(0);
   const std::string reason = before.because.parts.at(0).id;
@@ -151,7 +153,7 @@ TEST_CASE_FIXTURE(Shop, "a hidden item is not given as a reason, and its share i
   CHECK(std::ranges::count(after.because.parts, reason, &Explanation::Part::id) == 0);
 }
 
-TEST_CASE_FIXTURE(Shop, "what was rated is listed only with include_rated") {
+TEST_CASE_FIXTURE(TaggedShop, "what was rated is listed only with include_rated") {
   const Ids items = ids_of(store.ratings_by("1"), &Rating::item);
   CHECK(store.recommend("1", {.only = items}).empty());
   CHECK(store.recommend("1", {.only = items, .include_rated = true}).size() == items.size());

@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 Scale stars() { return Scale::interval(1, 5); }
 
 /// Too many for a query to refit a latent model by itself.
-std::vector<Rating> crowd() { return RandomRatings(stars(), {400, 200}, 5).ratings(7000); }
+std::vector<Rating> many_ratings() { return RandomRatings(stars(), {400, 200}, 5).ratings(7000); }
 
 Rule factors() { return {.method = Method::mf, .dimensions = 2}; }
 Lag lag_of(const Store& store) { return store.predict("u1", "i1", factors()).lag; }
@@ -31,7 +31,7 @@ bool eventually(const std::function<bool()>& holds) {
 }
 
 TEST_CASE("after a write, a query is answered from the model it had, which then renews itself") {
-  TempStore store(stars(), crowd());
+  TempStore store(stars(), many_ratings());
   const Estimate before = store->predict("u1", "i1", factors());
   CHECK_FALSE(before.lag);
   store->write(Batch().rate("new", "i1", 1).rate("newer", "i1", 1));
@@ -45,7 +45,7 @@ TEST_CASE("after a write, a query is answered from the model it had, which then 
 }
 
 TEST_CASE("a stored model renews itself on the disk, and in a reader's memory") {
-  TempStore store(stars(), crowd());
+  TempStore store(stars(), many_ratings());
   store->precompute(factors());
   store->rate("new", "i1", 1);
   const auto open_reader = [&] {
@@ -59,7 +59,7 @@ TEST_CASE("a stored model renews itself on the disk, and in a reader's memory") 
 }
 
 TEST_CASE("a first fit that is cancelled is made in the background") {
-  TempStore store(stars(), crowd());
+  TempStore store(stars(), many_ratings());
   // This fit takes many times the timeout, so no query can finish it.
   const Rule slow{.method = Method::mf, .dimensions = 24};
   std::size_t cancelled = 0;
@@ -103,7 +103,7 @@ TEST_CASE("after compact, no stored model holds anything of a forgotten user") {
 }
 
 TEST_CASE("after compact, no model in memory does either") {
-  TempStore store(stars(), crowd());
+  TempStore store(stars(), many_ratings());
   std::ignore = lag_of(store.store);
   store->write(Batch().forget_user("u2"));
   store->compact();

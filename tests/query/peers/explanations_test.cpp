@@ -14,7 +14,7 @@ namespace {
 // Not a step of 1, so that a part left in levels would show.
 const Scale scale = Scale::parse("0.5:5:0.5");
 
-TempStore crowd() {
+TempStore crowded_store() {
   return TempStore(scale, RandomRatings(scale, {.users = 120, .items = 50}, 3).ratings(2000));
 }
 
@@ -70,7 +70,7 @@ Auditor auditor_of(const std::vector<Rating>& ratings, bool may_name_users) {
 }
 
 TEST_CASE("a list is explained by the asker's own ratings, and names users only when asked") {
-  auto store = crowd();
+  auto store = crowded_store();
   const auto ratings = store->ratings_by("u1");
   const Profile profile = profile_of(ratings);
   for (std::size_t place = 0; place < list_rules.size(); ++place) {
@@ -90,7 +90,7 @@ TEST_CASE("a list is explained by the asker's own ratings, and names users only 
 }
 
 TEST_CASE("an estimate's explanation adds up to it") {
-  auto store = crowd();
+  auto store = crowded_store();
   for (std::size_t place = 0; place < rating_rules.size(); ++place) {
     CAPTURE(place);
     const Rule& rule = rating_rules[place];
@@ -107,7 +107,7 @@ TEST_CASE("an estimate's explanation adds up to it") {
 }
 
 TEST_CASE("neighbours, similar items and audiences are explained too") {
-  auto store = crowd();
+  auto store = crowded_store();
   for (const bool name_users : {false, true}) {
     CAPTURE(name_users);
     const ListOptions options{.rule = explained({}, name_users)};
@@ -145,7 +145,7 @@ TEST_CASE("a part is what its peer adds") {
 }
 
 TEST_CASE("a fallback is all remainder, and nothing is explained unasked") {
-  auto store = crowd();
+  auto store = crowded_store();
   const Pick popular = store->recommend("nobody", {.rule = explained({})}).at(0);
   CHECK(popular.because.parts.empty());
   CHECK(popular.because.remainder == popular.score);

@@ -13,7 +13,7 @@ using enum Similarity;
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-TempStore films() {
+TempStore few_films() {
   return TempStore(Scale::interval(1, 5),
                    table({"Alien", "Heat"}, {{"ann", {5, gap}}, {"bob", {4, 2}}}));
 }
@@ -32,7 +32,7 @@ struct Refusal {
 };
 
 void check_refused(std::initializer_list<Ask> questions, const std::vector<Refusal>& refusals) {
-  auto store = films();
+  auto store = few_films();
   for (const Refusal& refusal : refusals) {
     CAPTURE(refusal.reason);
     for (const Ask ask : questions) {

@@ -66,7 +66,7 @@ Subject Matrix::subject(Target target, std::optional<double> half_life) const {
 double Matrix::preference(double value) const {
   if (scale_.kind() == Scale::Kind::unary) return 1;
   const double place = (value - scale_.low()) / (scale_.high() - scale_.low());
-  return scale_.kind() == Scale::Kind::counts ? 0.2 + (0.8 * place) : place;
+  return is_amount() ? 0.2 + (0.8 * place) : place;
 }
 
 Subject Matrix::described(std::string id, Row row, const Subjects& partners) const {

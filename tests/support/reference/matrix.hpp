@@ -48,6 +48,10 @@ class Matrix {
   [[nodiscard]] double baseline(const Subject& user, const Subject& item) const {
     return unknown_.mean + user.bias + item.bias;
   }
+  /// Whether values are counts, or the like, and so none is a dislike.
+  [[nodiscard]] bool is_amount() const {
+    return scale_.kind() == Scale::Kind::counts || scale_.kind() == Scale::Kind::logarithmic;
+  }
   [[nodiscard]] double preference(double value) const;
 
  private:

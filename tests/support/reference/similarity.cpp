@@ -109,9 +109,8 @@ class Overlap {
     const double total = sum([&](const Shared& both) {
       const double distance =
           both.x == both.y ? 0 : std::abs(both.x - both.y) / (scale.high() - scale.low());
-      const double agreed = scale.kind() == Scale::Kind::counts
-                                ? matrix_->preference(both.x)
-                                : std::max(0.0, 1 - (distance * 4 / 3));
+      const double agreed = matrix_->is_amount() ? matrix_->preference(both.x)
+                                                 : std::max(0.0, 1 - (distance * 4 / 3));
       return agreed * recency(both) *
              std::pow(static_cast<double>(both.item->row.size()) + 2, -0.3);
     });

@@ -11,7 +11,7 @@
 namespace cairn::test {
 namespace {
 
-const std::string one_rating = R"([{"user":"eve","item":"Alien","rating":4}])";
+const std::string eves_rating = R"([{"user":"eve","item":"Alien","rating":4}])";
 // This takes far longer than a test.
 const std::string slow_rule = "?method=mf&dimensions=512";
 
@@ -38,15 +38,15 @@ TEST_CASE_FIXTURE(Films, "idle connections cannot take the descriptors that the 
   idle.reserve(200);
   while (idle.size() < 200) idle.emplace_back(server.port());
   check_refused(idle.back().receive(), 503, "limit of 64 connections");
-  CHECK(writer.call("POST", "/v1/ratings", one_rating).status == 200);
+  CHECK(writer.call("POST", "/v1/ratings", eves_rating).status == 200);
   CHECK(writer.call("POST", "/v1/compact").status == 200);
-  CHECK(writer.call("POST", "/v1/ratings", one_rating).status == 200);
+  CHECK(writer.call("POST", "/v1/ratings", eves_rating).status == 200);
 }
 
 TEST_CASE_FIXTURE(Films, "large bodies take turns, and one that stalls loses its place") {
   const Server server(path("s"), {"--max-body-mb", "1"});
   const std::string large =
-      Client::request("POST", "/v1/ratings", one_rating + std::string(1'000'000, ' '));
+      Client::request("POST", "/v1/ratings", eves_rating + std::string(1'000'000, ' '));
   std::vector<Client> stalled;
   for (int count = 0; count < 3; ++count) {
     stalled.emplace_back(server.port()).send(large.substr(0, 100'000));
@@ -63,7 +63,7 @@ TEST_CASE_FIXTURE(Films, "large bodies take turns, and one that stalls loses its
       if (client.receive().status == 200) ++written;
     });
   }
-  CHECK(server.post("/v1/ratings", one_rating).status == 200);
+  CHECK(server.post("/v1/ratings", eves_rating).status == 200);
   CHECK(server.get("/v1/users/ann/recommendations").status == 200);
   CHECK(eventually([&] {
     CHECK(server.metric("cairn_body_bytes") <= 3 << 20);
@@ -84,7 +84,7 @@ TEST_CASE_FIXTURE(ManyRatings, "slow queries hold up no others, and end when the
     }
     for (int user = 0; user < 10; ++user) {
       CHECK(server.get(fmt::format("/v1/users/{}/recommendations", user)).status == 200);
-      CHECK(server.post("/v1/ratings", one_rating).status == 200);
+      CHECK(server.post("/v1/ratings", eves_rating).status == 200);
     }
     for (const Client& client : slow) CHECK_FALSE(client.has_reply());
   }
