@@ -11,6 +11,7 @@ option(CAIRN_PYTHON "Build the Python module" OFF)
 option(CAIRN_TESTS "Build the tests" OFF)
 option(CAIRN_BENCH "Build cairn-bench" OFF)
 option(CAIRN_INSTALL "Install the library, its headers and its package" ${PROJECT_IS_TOP_LEVEL})
+option(CAIRN_UNITY "Compile the sources of each folder together, which is far quicker from cold" ON)
 option(CAIRN_WERROR "Treat warnings as errors" OFF)
 
 include(GNUInstallDirs)

@@ -47,8 +47,30 @@ function(cairn_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+# Most of the time of compiling a source goes to its headers and their templates, which the sources
+# of a folder share. So up to ten of them make one unit, and must not use the same private name.
+function(cairn_unity target)
+  get_target_property(sources ${target} SOURCES)
+  # Highway includes a kernel's source once for each instruction set, and each workload of the
+  # benchmark registers itself under the same private name.
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "(^|/)(kernels|workloads)[/.]")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" folder)
+    list(APPEND in_${folder} ${source})
+    list(LENGTH in_${folder} count)
+    math(EXPR unit "(${count} - 1) / 10")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${unit})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # Gives one of Cairn's own targets its warnings and include paths.
 function(cairn_target target)
+  if(CAIRN_UNITY)
+    cairn_unity(${target})
+  endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast -Wnon-virtual-dtor
