@@ -10,6 +10,7 @@
 
 #include "tests/support/real_data.hpp"
 #include "tests/support/stores.hpp"
+#include "tests/support/tastes.hpp"
 
 namespace cairn::test {
 namespace {
@@ -54,25 +55,71 @@ void check_thinned(const std::string& set, const char* scale, double head, doubl
   CHECK(*cards[0].all.ndcg >= cosine);
 }
 
+TEST_CASE("on made-up tastes, the defaults keep their accuracy") {
+  TempStore store(Scale::interval(1, 5), ratings_with_tastes(1000, 1));
+  const auto cards = store->evaluate().scorecards;
+  const Accuracy quick = store->evaluate({.rule = {.preset = Preset::quick}}).scorecards[0].all;
+  const Accuracy& usual = cards[0].all;
+  const Accuracy& popularity = cards[1].all;
+  const Accuracy& biases = cards[2].all;
+  MESSAGE("nDCG@10 ", *usual.ndcg, ", quick ", *quick.ndcg, ", popularity ", *popularity.ndcg,
+          "; RMSE ", *usual.rmse, ", biases ", *biases.rmse);
+  CHECK(*usual.ndcg > 0.5);
+  CHECK(*quick.ndcg > 0.5);
+  CHECK(*usual.rmse < 0.5);
+  CHECK(*usual.popular_share < *popularity.popular_share / 2);
+}
+
+TEST_CASE("with liked_only, a withheld dislike is no hit") {
+  TempStore store(Scale::interval(1, 5), table({"a", "b", "c"}, {{"ann", {5, gap, gap}},
+                                                                 {"bob", {5, 5, gap}},
+                                                                 {"cy", {gap, gap, 5}}}));
+  EvaluationOptions options{
+      .split = {.kind = Split::Kind::given, .test = {{"ann", "b", 2}, {"ann", "c", 4}}},
+      .count = 1};
+  CHECK(store->evaluate(options).scorecards[0].all.precision == 1);
+  options.liked_only = true;
+  CHECK(store->evaluate(options).scorecards[0].all.precision == 0);
+}
+
+TEST_CASE("counts have no rating error") {
+  TempStore store(Scale::counts(), ratings_with_tastes(50, 1));
+  for (const Scorecard& card : store->evaluate().scorecards) {
+    CHECK(card.all.ndcg);
+    CHECK_FALSE(card.all.rmse);
+  }
+}
+
+Accuracy accuracy_on(const std::string& set, std::size_t count) {
+  const TempFolder folder;
+  import_files(folder.path(), std::vector{data_file(set + "/train.csv")});
+  const Split split{.kind = Split::Kind::given, .test = ratings_in(set + "/test.csv")};
+  return Store::open(folder.path()).evaluate({.split = split, .count = count}).scorecards[0].all;
+}
+
 TEST_SUITE("accuracy" * doctest::skip(data_folder() == nullptr)) {
-  TEST_CASE("the defaults beat the best neighbourhood libraries") {
-    struct Bar {
+  TEST_CASE("the defaults keep their accuracy on real ratings") {
+    struct Floor {
       std::string set;
       double ndcg, rmse;
     };
-    for (const Bar& bar :
-         {Bar{"ml-100k", 0.386, 0.929}, Bar{"ml-1m", 0.382, 0.893},
-          Bar{"ml-latest-small", 0.322, 0.902}, Bar{"movietweetings", 0.121, 1.772},
-          Bar{"msweb", 0.528, 0}, Bar{"jester5k", 0, 4.150}}) {
-      const TempFolder folder;
-      import_files(folder.path(), std::vector{data_file(bar.set + "/train.csv")});
-      const Split split{.kind = Split::Kind::given, .test = ratings_in(bar.set + "/test.csv")};
-      const Accuracy accuracy =
-          Store::open(folder.path()).evaluate({.split = split}).scorecards[0].all;
-      MESSAGE(bar.set, ": nDCG@10 ", *accuracy.ndcg, ", RMSE ", accuracy.rmse.value_or(0));
-      CHECK(*accuracy.ndcg > bar.ndcg);
-      CHECK(accuracy.rmse.value_or(-1) < bar.rmse);
+    // A floor of 0 is none.
+    for (const Floor& floor :
+         {Floor{"ml-100k", 0.437, 0.9145}, Floor{"ml-1m", 0.419, 0.8855},
+          Floor{"ml-latest-small", 0.367, 0.8555}, Floor{"movietweetings", 0.138, 1.5495},
+          Floor{"msweb", 0.559, 0}, Floor{"epinions", 0.045, 0}, Floor{"jester5k", 0, 4.1095}}) {
+      const Accuracy accuracy = accuracy_on(floor.set, 10);
+      MESSAGE(floor.set, ": nDCG@10 ", *accuracy.ndcg, ", RMSE ", accuracy.rmse.value_or(0));
+      CHECK(*accuracy.ndcg > floor.ndcg);
+      if (floor.rmse > 0) CHECK(*accuracy.rmse < floor.rmse);
     }
+  }
+
+  TEST_CASE("the default list beats LightGCN's published recall on Gowalla") {
+    const Accuracy accuracy = accuracy_on("gowalla", 20);
+    MESSAGE("Recall@20 ", *accuracy.recall, ", nDCG@20 ", *accuracy.ndcg);
+    CHECK(*accuracy.recall > 0.185);
+    CHECK(*accuracy.ndcg > 0.152);
   }
 
   TEST_CASE("on head-heavy and sparse data the default loses to neither popularity nor cosine") {
