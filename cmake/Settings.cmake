@@ -64,6 +64,8 @@ function(cairn_unity target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${unit})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # g++ takes an included source for a header, whose private types could differ between units.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
 # Gives one of Cairn's own targets its warnings and include paths.
@@ -76,4 +78,8 @@ function(cairn_target target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast -Wnon-virtual-dtor
     -fno-semantic-interposition -fno-math-errno
     $<$<BOOL:${CAIRN_WERROR}>:-Werror>)
+  # g++ 12 sees an overlap that is not there in `"text" + std::string`.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
 endfunction()

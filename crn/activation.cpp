@@ -14,7 +14,7 @@ namespace cairn::crn {
 // Someone who hated a film is not matched with its fans. But on counts any play is some interest,
 // and an item must not count for less because the asker plays it more than others do.
 float agreement(const Scale& scale, int x, int y) {
-  if (scale.kind() == Scale::Kind::counts) return static_cast<float>(Preference(scale).of(x));
+  if (has_no_dislikes(scale)) return static_cast<float>(Preference(scale).of(x));
   if (x == y) return 1;
   const float distance =
       static_cast<float>(std::abs(x - y)) / static_cast<float>(scale.levels() - 1);

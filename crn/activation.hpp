@@ -4,6 +4,8 @@
 #include "crn/net.hpp"
 #include "crn/spread.hpp"
 
+#include <cairn/query.hpp>
+
 #include <optional>
 #include <vector>
 
@@ -18,6 +20,8 @@ struct TargetCase {
 
   /// How much each arc counts. Empty if all count fully.
   std::vector<double> weights;
+  /// The ratings that came with the query, which must outlive this.
+  const Profile* profile = nullptr;
   /// Only for `next`: its latest items, newest first.
   std::vector<RecentItem> recent;
 

@@ -52,6 +52,11 @@ class Net {
     found.clear();
     for (const Number number : numbers) found.push_back(&arcs(side, number));
   }
+  /// A rating as it was given, which on counts and continuous scales is finer than its level. The
+  /// rating must exist.
+  [[nodiscard]] virtual double value(Number user, Number item) const {
+    return scale().value_of(arcs(Side::users, user).level_of(item));
+  }
   /// For each of a user's arcs, with no_time for none; empty if none has one.
   [[nodiscard]] virtual std::vector<Time> times(Number user) const = 0;
   [[nodiscard]] virtual const History& history(Number user) const = 0;

@@ -12,11 +12,6 @@ inline bool has_no_dislikes(const Scale& scale) {
          scale.levels() == 1;
 }
 
-/// Whether a rating is below the middle of a scale that has dislikes.
-inline bool is_dislike(const Scale& scale, int level) {
-  return !has_no_dislikes(scale) && 2 * level < scale.levels() + 1;
-}
-
 /// How strongly a rating speaks for an item. It rises evenly from 0 at the bottom of the scale to 1
 /// at the top. On counts it starts at 0.2, since even one play shows interest.
 class Preference {

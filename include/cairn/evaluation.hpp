@@ -30,10 +30,13 @@ struct Split {
 /// A figure is absent if there was nothing to measure it on.
 struct Accuracy {
   std::optional<double> rmse, mae;
-  /// Means over the test users known from training. Every withheld item is relevant.
+  /// Means over the test users known from training. Every withheld item is relevant, unless
+  /// `liked_only`.
   std::optional<double> ndcg, precision, recall;
   /// The share of the items that appear in any list.
   std::optional<double> coverage;
+  /// The share of the lists' places that the most rated 1% of the items take.
+  std::optional<double> popular_share = {};
 };
 
 struct Scorecard {
@@ -57,6 +60,9 @@ struct EvaluationOptions {
   /// Tests the lists of about this many users, and five times as many ratings; 0 tests them all.
   /// Unset, it is 0 on a store of up to 2,000,000 ratings, and 2,000 on a larger one.
   std::optional<std::size_t> sample = {};
+  /// Counts a withheld rating as a hit only if it is in the top three tenths of the scale. On
+  /// unary data and counts every rating is.
+  bool liked_only = false;
 };
 
 struct Evaluation {
@@ -111,6 +117,8 @@ struct Tuning {
     std::optional<double> current_score, best_score;
     /// Only then is `best` saved. False if someone saved another rule during the search.
     bool improved = false;
+    /// What one answer took under each rule, in the search: the cost of the gain.
+    std::optional<double> current_seconds = {}, best_seconds = {};
   };
 
   Outcome lists, ratings;

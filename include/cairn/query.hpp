@@ -208,6 +208,8 @@ struct Explanation {
     bool is_user = false;  ///< Otherwise it is an item.
     double amount = 0;
     bool is_boost = false;  ///< Then `id` is the boost's condition.
+    /// The rating behind it, as it was given: the user's of this item, or this user's of the item.
+    std::optional<double> rating = {};
   };
   std::vector<Part> parts;
   double remainder = 0;

@@ -2,6 +2,7 @@
 
 #include "query/batches.hpp"
 #include "query/estimates/estimator.hpp"
+#include "query/peers/reason_ratings.hpp"
 #include "query/peers/target.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -35,7 +36,9 @@ Estimate estimate_pair(const crn::Net& net, const Plans& plans, Target user,
     add_share(plan, estimator, pair[opposite(plan.peers.side)], total,
               explain ? &reasons : nullptr);
   }
-  if (explain) total.because = explanation(net, std::move(reasons), total.value);
+  if (!explain) return total;
+  total.because = explanation(net, std::move(reasons), total.value);
+  add_ratings(net, pair.users, pair.items.self, total.because);
   return total;
 }
 
@@ -87,8 +90,11 @@ std::vector<Estimate> estimate_pairs(const crn::Net& net, const Plans& plans,
       }
     });
   }
-  for (std::size_t i = 0; i < reasons.size(); ++i)
+  for (std::size_t i = 0; i < reasons.size(); ++i) {
     totals[i].because = explanation(net, std::move(reasons[i]), totals[i].value);
+    add_ratings(net, load_target(net, Side::users, pairs[i].users, plans.front()), pairs[i].items,
+                totals[i].because);
+  }
   return totals;
 }
 

@@ -127,7 +127,8 @@ Evaluation evaluate(const storage::StoredNet& source, const Settings& saved,
   bool has_repeats = false;
   std::uint64_t withheld = 0;
   for (std::size_t fold = 0; fold < trials_in(options.split); ++fold) {
-    Trial trial = make_trial(source, {&options.split, fold});
+    Trial trial = make_trial(
+        source, {.split = &options.split, .fold = fold, .liked_only = options.liked_only});
     withheld += trial.pairs.size();
     has_repeats |= trial.has_repeats();
     if (sample > 0 && sample < trial.pairs.size()) {

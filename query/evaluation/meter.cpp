@@ -1,5 +1,6 @@
 #include "query/evaluation/meter.hpp"
 
+#include "crn/preference.hpp"
 #include "query/batches.hpp"
 #include "query/estimates/formula.hpp"
 #include "query/lists/lists.hpp"
@@ -12,6 +13,12 @@
 
 namespace cairn::query {
 namespace {
+
+// On unary data every value is the same, and on counts an estimate is of a logarithm, so an error
+// would mean nothing.
+bool has_ratings_to_estimate(const Trial& trial) {
+  return !crn::has_no_dislikes(trial.net->scale());
+}
 
 double gain_at(std::size_t rank) { return 1 / std::log2(static_cast<double>(rank) + 2); }
 
@@ -62,6 +69,14 @@ void Meter::add_lists(const Trial& trial, std::span<const List> lists, Part part
 
 void Meter::add_lists(const Trial& trial, std::span<const List> lists) {
   for (const Part part : {all, head, tail}) add_lists(trial, lists, part);
+
+  std::vector<bool> is_popular(trial.in_head.size());
+  for (std::size_t rank = 0; 100 * rank < trial.by_raters.size(); ++rank) {
+    is_popular[trial.by_raters[rank]] = true;
+  }
+  for (const List& list : lists) {
+    for (const Number item : list) parts_[all].popular_share.add(is_popular[item] ? 1 : 0);
+  }
 }
 
 std::vector<Meter::List> Meter::lists_from(const Trial& trial, std::span<const Number> ranking,
@@ -82,8 +97,8 @@ void Meter::add_ranking(const Trial& trial, std::span<const Number> ranking) {
 }
 
 void Meter::add_estimates(const Trial& trial, const std::function<double(std::size_t)>& estimate) {
-  // With one level there is nothing to estimate.
-  for (std::size_t i = 0; i < trial.pairs.size() && trial.net->scale().levels() > 1; ++i) {
+  if (!has_ratings_to_estimate(trial)) return;
+  for (std::size_t i = 0; i < trial.pairs.size(); ++i) {
     const double error = estimate(i) - trial.values[i];
     for (const Part part : {all, head, tail}) {
       if (!belongs(trial, trial.pairs[i].items, part)) continue;
@@ -134,7 +149,7 @@ void Meter::measure_recent(const Trial& trial) {
 }
 
 void Meter::measure_ratings(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
-  if (trial.net->scale().levels() == 1) return;
+  if (!has_ratings_to_estimate(trial)) return;
   const Plans plans = plans_with_models(*trial.net, rule, {Question::Kind::estimate}, workers);
   const std::vector<Estimate> estimates = estimate_pairs(*trial.net, plans, trial.pairs, workers);
   add_estimates(trial, [&](std::size_t pair) { return estimates[pair].value; });
@@ -176,7 +191,8 @@ Scorecard Meter::scorecard(std::string name) const {
                     means.ndcg.value(),
                     means.precision.value(),
                     means.recall.value(),
-                    means.coverage.value()};
+                    means.coverage.value(),
+                    means.popular_share.value()};
   };
   return {std::move(name),        accuracy(parts_[all]),      accuracy(parts_[head]),
           accuracy(parts_[tail]), accuracy(parts_[repeated]), accuracy(parts_[next])};

@@ -38,7 +38,7 @@ class Meter {
     double count = 0;
   };
   struct Means {
-    Mean squared_error, error, ndcg, precision, recall, coverage;
+    Mean squared_error, error, ndcg, precision, recall, coverage, popular_share;
   };
   enum Part : std::uint8_t { all, head, tail, repeated, next };
   using List = std::vector<Number>;

@@ -1,5 +1,6 @@
 #include "query/evaluation/trial.hpp"
 
+#include "crn/preference.hpp"
 #include "crn/ranking.hpp"
 #include "query/evaluation/splitter.hpp"
 #include "query/rules/refusals.hpp"
@@ -26,7 +27,12 @@ void rank_items(Trial& trial) {
   }
 }
 
-Trial trial_of(const Scale& scale, SplitRatings parts, Split::Kind kind) {
+bool is_liked(const Scale& scale, double value) {
+  return crn::has_no_dislikes(scale) ||
+         value >= scale.low() + (0.7 * (scale.high() - scale.low())) - 1e-9;
+}
+
+Trial trial_of(const Scale& scale, SplitRatings parts, Split::Kind kind, bool liked_only) {
   Trial trial;
   trial.kind = kind;
   trial.net =
@@ -40,7 +46,7 @@ Trial trial_of(const Scale& scale, SplitRatings parts, Split::Kind kind) {
     }
     trial.pairs.push_back(pair);
     trial.values.push_back(value);
-    if (!pair.users) continue;
+    if (!pair.users || (liked_only && !is_liked(scale, value))) continue;
     Trial::Asker& asker = askers[*pair.users];
     if (pair.items) asker.items.push_back(*pair.items);
     asker.unknown_items += pair.items ? 0U : 1U;
@@ -86,14 +92,14 @@ Trial make_trial(const storage::StoredNet& source, const TrialSpec& spec) {
     if (auto trial = make_trial_by_time(source, spec)) return std::move(*trial);
     kind = Split::Kind::holdout;
   }
-  return trial_of(source.scale(), split_ratings(source, spec, kind), kind);
+  return trial_of(source.scale(), split_ratings(source, spec, kind), kind, spec.liked_only);
 }
 
 std::optional<Trial> make_trial_by_time(const storage::StoredNet& source, const TrialSpec& spec) {
   if (!is_mostly_dated(source)) return {};
   SplitRatings parts = split_ratings(source, spec, Split::Kind::time);
   if (!has_returning_users(parts)) return {};
-  return trial_of(source.scale(), std::move(parts), Split::Kind::time);
+  return trial_of(source.scale(), std::move(parts), Split::Kind::time, spec.liked_only);
 }
 
 Trial make_last_items_trial(const storage::StoredNet& source, std::uint64_t seed,

@@ -18,6 +18,8 @@ struct TrialSpec {
   double ignored_share = 0;
   /// Withholds what each user did last, in place of what the split would.
   bool last_items = false;
+  /// As in EvaluationOptions.
+  bool liked_only = false;
 };
 
 /// A net in memory that has never seen the withheld ratings, and those ratings.

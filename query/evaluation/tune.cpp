@@ -138,10 +138,19 @@ class Climb {
     std::size_t best = starts.front();
     for (const std::size_t start : starts) best = std::min(best, climb_from(start), better);
     outcome_.best = outcome_.trials[best].rule;
+    outcome_.current_seconds = seconds_per_answer(outcome_.trials.front());
+    outcome_.best_seconds = seconds_per_answer(outcome_.trials[best]);
     return outcome_;
   }
 
  private:
+  // On one thread, as a single query runs.
+  [[nodiscard]] double seconds_per_answer(const Tuning::Trial& tried) const {
+    const std::size_t answers =
+        kind_ == Question::Kind::estimate ? trial_->pairs.size() : trial_->askers.size();
+    return tried.seconds * static_cast<double>(workers_->threads()) / static_cast<double>(answers);
+  }
+
   [[nodiscard]] bool beats(std::size_t a, std::size_t b) const {
     const double lead = outcome_.trials[a].score - outcome_.trials[b].score;
     return kind_ == Question::Kind::estimate ? lead < 0 : lead > 0;

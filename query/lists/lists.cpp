@@ -2,6 +2,7 @@
 
 #include "query/lists/popularity.hpp"
 #include "query/lists/scorers/scorers.hpp"
+#include "query/peers/reason_ratings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -61,9 +62,10 @@ std::vector<crn::Scored> popular_fill(const crn::Net& net, const crn::TargetCase
 
 // Turns the ranking into results, after the filter's offset. Only its first `personal` entries
 // were scored; the rest are the popular fill.
-std::vector<Pick> to_picks(const crn::Net& net, Side side, std::span<const crn::Scored> ranking,
-                           std::size_t personal, const Scores& scores, const Plans& plans,
-                           const Filter& filter) {
+std::vector<Pick> to_picks(const crn::Net& net, const crn::TargetCase& target,
+                           std::span<const crn::Scored> ranking, std::size_t personal,
+                           const Scores& scores, const Plans& plans, const Filter& filter) {
+  const Side side = opposite(target.side);
   Lag lag;
   for (const Plan& plan : plans) lag = std::max(lag, plan.lag);
   std::vector<Pick> picks;
@@ -74,8 +76,13 @@ std::vector<Pick> to_picks(const crn::Net& net, Side side, std::span<const crn::
     if (rank < personal) source = scores.source ? scores.source(number) : Source::neighbors;
     picks.push_back({std::string(net.name(side, number)), score, source, lag});
     if (!plans.front().explain) continue;
-    picks.back().because = filter.explain(
-        net, ranking[rank], rank < personal ? scores.reasons(number) : Contributions());
+    Contributions reasons = rank < personal ? scores.reasons(number) : Contributions();
+    // An estimate is explained by its whole arithmetic, in which low ratings have their part.
+    if (!plans.front().by_estimate) {
+      reasons = without_dislikes(net, target, number, std::move(reasons));
+    }
+    picks.back().because = filter.explain(net, ranking[rank], std::move(reasons));
+    add_ratings(net, target, number, picks.back().because);
   }
   return picks;
 }
@@ -104,7 +111,7 @@ std::vector<Pick> make_list(const crn::Net& net, const crn::TargetCase& target, 
         popular_fill(net, target, ranking, depth - personal, filter, plans.back().trend);
     ranking.insert(ranking.end(), fill.begin(), fill.end());
   }
-  return to_picks(net, side, ranking, personal, scores, plans, filter);
+  return to_picks(net, target, ranking, personal, scores, plans, filter);
 }
 
 }  // namespace cairn::query

@@ -71,6 +71,7 @@ crn::TargetCase find_target(const crn::Net& net, Side side, Target who, const Pl
     target.load(net, side, *user);
   }
   add_profile(net, *who.profile(), target);
+  target.profile = who.profile();
   if (for_next) target.recent = recent_items(net, target.self, *who.profile());
   if (plan.half_life) {
     target.weights = weights_by_age(times_of(net, *who.profile(), target.arcs), *plan.half_life);

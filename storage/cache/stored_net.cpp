@@ -94,6 +94,13 @@ const crn::Arcs& StoredNet::arcs(Side side, Number number) const {
   return node(cache_->arcs[side], number, [&] { return state_->read_arcs(side, number); });
 }
 
+double StoredNet::value(Number user, Number item) const {
+  using enum Scale::Kind;
+  const Scale::Kind kind = scale().kind();
+  if (kind != counts && kind != logarithmic && kind != continuous) return Net::value(user, item);
+  return state_->read_case(user).find(item).value(scale());
+}
+
 std::vector<Time> StoredNet::times(Number user) const { return state_->read_case(user).times; }
 
 const crn::History& StoredNet::history(Number user) const {

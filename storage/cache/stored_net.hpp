@@ -35,6 +35,7 @@ class StoredNet final : public crn::Net {
   void list_arcs(Side side, Number number, crn::ArcList& out) const override;
   void gather(Side side, std::span<const Number> numbers,
               std::vector<const crn::Arcs*>& found) const override;
+  [[nodiscard]] double value(Number user, Number item) const override;
   [[nodiscard]] std::vector<Time> times(Number user) const override;
   [[nodiscard]] const crn::History& history(Number user) const override;
   [[nodiscard]] const crn::LatestRaters& latest_raters(Number item) const override;

@@ -10,9 +10,9 @@
 namespace cairn::storage {
 namespace {
 
-using Entries = std::vector<IdNode::Entry>;
+using NodeEntries = std::vector<IdNode::Entry>;
 
-constexpr std::uint64_t root = 0;
+constexpr std::uint64_t root_node = 0;
 constexpr std::size_t most_entries = 128;
 // No sound tree comes near this. It stops a damaged one that has a cycle.
 constexpr int greatest_depth = 16;
@@ -53,7 +53,7 @@ IdNode read_node(const Snapshot& snapshot, std::uint64_t number) {
   IdNode node;
   std::string bytes;
   if (!snapshot.get(Family::items, node_key(number), bytes)) {
-    if (number != root) throw_damaged("a part of the catalogue's order is missing");
+    if (number != root_node) throw_damaged("a part of the catalogue's order is missing");
     return node;
   }
   read_message<schema::IdNode>(bytes, [&](auto stored) {
@@ -111,11 +111,11 @@ void collect(const Snapshot& snapshot, IdNode node, std::uint64_t skip, std::siz
 }  // namespace
 
 std::uint64_t count_ids(const Snapshot& snapshot) {
-  return total_of(read_node(snapshot, root).entries);
+  return total_of(read_node(snapshot, root_node).entries);
 }
 
 Page<std::string> read_id_page(const Snapshot& snapshot, const PageOptions& options) {
-  IdNode top = read_node(snapshot, root);
+  IdNode top = read_node(snapshot, root_node);
   Page<std::string> page{{}, total_of(top.entries)};
   const std::uint64_t first = rank_of(snapshot, top, options.after, 0) +
                               std::min<std::uint64_t>(options.offset, page.total);
@@ -132,8 +132,8 @@ IdNode& IdOrderEdits::node(std::uint64_t number) {
   return nodes_[number] = before_ == nullptr ? IdNode() : read_node(*before_, number);
 }
 
-IdNode::Entry IdOrderEdits::add_node(Entries entries) {
-  IdNode::Entry link{entries.front().id, ++node(root).last_node, total_of(entries)};
+IdNode::Entry IdOrderEdits::add_node(NodeEntries entries) {
+  IdNode::Entry link{entries.front().id, ++node(root_node).last_node, total_of(entries)};
   nodes_[link.child].entries = std::move(entries);
   changed_.insert(link.child);
   return link;
@@ -142,14 +142,14 @@ IdNode::Entry IdOrderEdits::add_node(Entries entries) {
 // Nodes are never merged. A thin one wastes little, and an empty one goes.
 void IdOrderEdits::mend(IdNode& parent, std::size_t position) {
   const auto link = parent.entries.begin() + static_cast<std::ptrdiff_t>(position);
-  Entries& entries = node(link->child).entries;
+  NodeEntries& entries = node(link->child).entries;
   if (entries.empty()) {
     parent.entries.erase(link);
     return;
   }
   link->id = entries.front().id;
   if (entries.size() <= most_entries) return;
-  Entries upper(entries.begin() + (most_entries / 2), entries.end());
+  NodeEntries upper(entries.begin() + (most_entries / 2), entries.end());
   entries.resize(most_entries / 2);
   link->count = total_of(entries);
   parent.entries.insert(link + 1, add_node(std::move(upper)));
@@ -176,8 +176,8 @@ bool IdOrderEdits::change_below(std::uint64_t number, std::string_view id, bool 
 
 // The root keeps its number, so the tree grows and shrinks by moving entries out of it and into it.
 void IdOrderEdits::change(std::string_view id, bool is_member) {
-  if (!change_below(root, id, is_member, 0)) return;
-  IdNode& top = node(root);
+  if (!change_below(root_node, id, is_member, 0)) return;
+  IdNode& top = node(root_node);
   if (top.entries.size() > most_entries) {
     top.entries = {add_node(std::move(top.entries))};
     mend(top, 0);

@@ -47,13 +47,15 @@ void print_evaluation(Style style, const Evaluation& evaluation) {
 }
 
 void print_tuning(Style style, const Tuning& tuning, bool saved) {
-  Results results(style, {"for", "metric", "current", "best", "trials", "saved", "settings"});
+  Results results(style, {"for", "metric", "current", "best", "current_ms", "best_ms", "trials",
+                          "saved", "settings"});
   const auto add = [&](std::string_view use, std::string_view metric,
                        const Tuning::Outcome& outcome) {
     if (!outcome.current_score) return;
     results.add({use, metric, *outcome.current_score, cell_of(outcome.best_score),
-                 std::uint64_t{outcome.trials.size()}, saved && outcome.improved,
-                 flags_of(outcome.best)});
+                 1000 * outcome.current_seconds.value_or(0),
+                 1000 * outcome.best_seconds.value_or(0), std::uint64_t{outcome.trials.size()},
+                 saved && outcome.improved, flags_of(outcome.best)});
   };
   add("lists", "ndcg", tuning.lists);
   add("ratings", "rmse", tuning.ratings);

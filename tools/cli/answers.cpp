@@ -23,7 +23,10 @@ std::string as_sentence(const Explanation& because, std::string_view item_reason
     }
     const std::string_view name =
         part.is_user ? part.id : annotator.title_of(part.id).value_or(part.id);
-    (part.is_user ? users : items).push_back(fmt::format("{} ({:+.4f})", name, part.amount));
+    const std::string rating =
+        part.rating ? fmt::format(" {} {:g}", part.is_user ? "who gave" : "as", *part.rating) : "";
+    (part.is_user ? users : items)
+        .push_back(fmt::format("{}{} ({:+.4f})", name, rating, part.amount));
   }
   std::vector<std::string> reasons;
   if (!items.empty()) reasons.push_back(fmt::format("{} {}", item_reason, fmt::join(items, ", ")));

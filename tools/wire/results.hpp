@@ -41,7 +41,7 @@ using CatalogPage = Page<CatalogEntry>;
 using RatingsPage = Page<Rating>;
 
 // clang-format off
-CAIRN_RESULT(Explanation::Part, (id, is_user, amount, is_boost),
+CAIRN_RESULT(Explanation::Part, (id, is_user, amount, is_boost, rating),
              "What one item, one user or one boost contributed to a result.")
 CAIRN_RESULT(Explanation, (parts, remainder),
              "A result's largest contributions. With the remainder they add up to its score.")
@@ -101,7 +101,7 @@ CAIRN_RESULT(RepairReport, (complete, ratings, ratings_before, lost_commits, los
                             placeholders, notes, damaged_files),
              "`damaged_files` is the folder that keeps the files as they were.")
 
-CAIRN_RESULT(Accuracy, (rmse, mae, ndcg, precision, recall, coverage),
+CAIRN_RESULT(Accuracy, (rmse, mae, ndcg, precision, recall, coverage, popular_share),
              "A figure is None if there was nothing to measure it on.")
 CAIRN_RESULT(Scorecard, (name, all, head, tail, repeated, next),
              "One method's accuracy on all new items, on the popular ones, on the rest, and so on.")
@@ -111,7 +111,8 @@ CAIRN_RESULT(Settings, (lists, ratings, next),
              "The saved rules for lists, for rating estimates and for `next`.")
 CAIRN_RESULT(Tuning::Trial, (rule, score, seconds),
              "`score` is nDCG for lists, and RMSE for ratings.")
-CAIRN_RESULT(Tuning::Outcome, (trials, best, current_score, best_score, improved),
+CAIRN_RESULT(Tuning::Outcome, (trials, best, current_score, best_score, improved,
+                               current_seconds, best_seconds),
              "The scores are from a second split, which the search never saw.")
 // clang-format on
 

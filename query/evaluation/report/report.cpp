@@ -39,9 +39,9 @@ summary { cursor: pointer; margin: .5rem 0 }
 struct Metric {
   const char* name;
   std::optional<double> Accuracy::* figure;
-  bool is_error = false;
+  bool lower_is_better = false;
 
-  [[nodiscard]] bool beats(double a, double b) const { return is_error ? a < b : a > b; }
+  [[nodiscard]] bool beats(double a, double b) const { return lower_is_better ? a < b : a > b; }
 };
 constexpr Metric rmse{"RMSE", &Accuracy::rmse, true};
 constexpr Metric ndcg{"nDCG", &Accuracy::ndcg};
@@ -50,7 +50,8 @@ constexpr std::array metrics{rmse,
                              ndcg,
                              Metric{"Precision", &Accuracy::precision},
                              Metric{"Recall", &Accuracy::recall},
-                             Metric{"Coverage", &Accuracy::coverage}};
+                             Metric{"Coverage", &Accuracy::coverage},
+                             Metric{"Popular share", &Accuracy::popular_share, true}};
 
 std::string paragraph(std::string_view text) {
   return text.empty() ? "" : fmt::format("<p>{}</p>\n", escaped(text));

@@ -99,6 +99,35 @@ TEST_CASE("an item that was given the lowest rating does not lead to its like") 
   }
 }
 
+TEST_CASE("a reason shows its rating, and is never a dislike") {
+  TempStore store(stars, table({"Alien", "Cats", "Heat"},
+                               {{"ann", {5, 2, gap}}, {"bob", {4, 2, 5}}, {"cy", {5, 1, 2}}}));
+  const auto reasons = [&](Target asker, const Rule& rule) {
+    const Pick pick = store->recommend(asker, {.rule = rule}).front();
+    std::map<std::string, std::optional<double>> ratings;
+    double total = pick.because.remainder;
+    for (const auto& part : pick.because.parts) {
+      ratings[part.id] = part.rating;
+      total += part.amount;
+    }
+    CHECK(total == doctest::Approx(pick.score));
+    return ratings;
+  };
+  using Reasons = std::map<std::string, std::optional<double>>;
+  CHECK(reasons("ann", {.explain = true}) == Reasons{{"Alien", 5}});
+  CHECK(reasons("ann", {.method = Method::item, .explain = true}) == Reasons{{"Alien", 5}});
+  CHECK(reasons("ann", {.name_users = true}) == Reasons{{"bob", 5}});
+  CHECK(reasons(Profile{{"Alien", 4}, {"Cats", 1}}, {.explain = true}) == Reasons{{"Alien", 4}});
+}
+
+TEST_CASE("a reason shows a count as it was given") {
+  TempStore store(Scale::counts(), table({"a", "b"}, {{"ann", {37, gap}}, {"bob", {3, 11}}}));
+  const auto first_reason = [](const auto& list) { return list.at(0).because.parts.at(0).rating; };
+  CHECK(first_reason(store->recommend("ann", {.rule = {.explain = true}})) == 37);
+  CHECK(first_reason(store->recommend("ann", {.rule = {.name_users = true}})) == 11);
+  CHECK(first_reason(store->audience("b", {.rule = {.explain = true}})) == 37);
+}
+
 TEST_CASE("on counts, an item's influence rises with its count") {
   TempStore store(Scale::counts(), table({"a", "like a", "b", "like b"},
                                          {{"bob", {2, 2, gap, gap}}, {"cy", {gap, gap, 2, 2}}}));

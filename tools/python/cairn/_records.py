@@ -53,6 +53,7 @@ class Part(NamedTuple):
     is_user: bool
     amount: float
     is_boost: bool
+    rating: float | None
 
 
 class Explanation(NamedTuple):
@@ -296,6 +297,7 @@ class Accuracy(NamedTuple):
     precision: float | None
     recall: float | None
     coverage: float | None
+    popular_share: float | None
 
 
 class Scorecard(NamedTuple):
@@ -340,3 +342,5 @@ class Outcome(NamedTuple):
     current_score: float | None
     best_score: float | None
     improved: bool
+    current_seconds: float | None
+    best_seconds: float | None
