@@ -4,6 +4,7 @@
 #include "tools/python/columns_out.hpp"
 #include "tools/python/handle.hpp"
 #include "tools/python/keywords.hpp"
+#include "tools/python/tables.hpp"
 
 #include <functional>
 
@@ -16,6 +17,12 @@ constexpr std::size_t rows_between_polls = 4096;
 
 py::object load(Handle& handle, py::handle users, py::handle items, py::handle values,
                 py::handle times, py::handle add) {
+  if (is_frame(users) && items.is_none() && values.is_none() && times.is_none()) {
+    FileFormat format{.add = flag_of(add, "add")};
+    const TableFile file(users, format);
+    return to_python(handle.run(
+        [&](Store& store) { return import_files(store, {&file.path(), 1}, format).load; }));
+  }
   const Scale scale = handle.run(std::mem_fn(&Store::scale));
   const bool adds = flag_of(add, "add");
   if (adds && scale.kind() != Scale::Kind::counts) {
@@ -119,10 +126,11 @@ py::object all_ratings(Handle& handle, py::handle visit) {
 
 py::dict read_rating_columns(py::handle path, py::handle scale, const py::kwargs& keywords) {
   Callbacks callbacks;
-  const FileFormat format = format_of(keywords, callbacks);
+  FileFormat format = format_of(keywords, callbacks);
+  const TableFile file(path, format);
   RatingTable table;
-  without_gil([&, file = path_of(path), known = scale_of(scale)] {
-    read_ratings(file, [&](const Row& row) { table.add(row); }, known, format);
+  without_gil([&, known = scale_of(scale)] {
+    read_ratings(file.path(), [&](const Row& row) { table.add(row); }, known, format);
   });
   return table.columns();
 }
@@ -134,8 +142,9 @@ void bind_bulk(py::module_& module, StoreClass& store) {
   module.def("read_ratings", read_rating_columns, "file"_a, "scale"_a = none,
              "The rows of a rating file, as columns.");
   store
-      .def("load", load, "users"_a, "items"_a, "values"_a = none, "times"_a = none, py::kw_only(),
-           "add"_a = false, "Stores columns of ratings, all or none. With add, rows add to counts.")
+      .def("load", load, "users"_a, "items"_a = none, "values"_a = none, "times"_a = none,
+           py::kw_only(), "add"_a = false,
+           "Stores columns of ratings, all or none. With add, rows add to counts.")
       .def("predict_many", predict_many, "users"_a, "items"_a,
            "An estimate for each row, as columns.")
       .def("recommend_all", list_all(&Store::recommend_all, "user"), "visit"_a = none,

@@ -4,10 +4,12 @@
 #include "tools/python/handle.hpp"
 #include "tools/python/keywords.hpp"
 #include "tools/python/records.hpp"
+#include "tools/python/tables.hpp"
 
 #include <cerrno>
 #include <fstream>
 #include <future>
+#include <optional>
 #include <system_error>
 #include <thread>
 
@@ -16,7 +18,10 @@ namespace {
 
 using py::literals::operator""_a;
 
-std::vector<std::filesystem::path> paths_of(py::handle files) {
+/// A frame among `files` is written to `frame`, which must outlive the paths.
+std::vector<std::filesystem::path> paths_of(py::handle files, FileFormat& format,
+                                            std::optional<TableFile>& frame) {
+  if (is_frame(files)) return {frame.emplace(files, format).path()};
   if (PyUnicode_Check(files.ptr()) || py::hasattr(files, "__fspath__")) return {path_of(files)};
   std::vector<std::filesystem::path> paths;
   for (const py::handle file : list_of(files, "files")) paths.push_back(path_of(file));
@@ -25,8 +30,9 @@ std::vector<std::filesystem::path> paths_of(py::handle files) {
 
 py::object import_into(Handle& handle, py::handle files, const py::kwargs& keywords) {
   Callbacks callbacks;
-  const FileFormat format = format_of(keywords, callbacks);
-  const auto paths = paths_of(files);
+  FileFormat format = format_of(keywords, callbacks);
+  std::optional<TableFile> frame;
+  const auto paths = paths_of(files, format, frame);
   return to_python(handle.run([&](Store& store) { return import_files(store, paths, format); }));
 }
 
@@ -35,8 +41,9 @@ py::object import_at(py::handle path, py::handle files, py::handle scale,
   OpenOptions options = take_open_options(keywords);
   options.scale = scale_of(scale);
   Callbacks callbacks;
-  const FileFormat format = format_of(keywords, callbacks);
-  return to_python(without_gil([&, folder = path_of(path), paths = paths_of(files)] {
+  FileFormat format = format_of(keywords, callbacks);
+  std::optional<TableFile> frame;
+  return to_python(without_gil([&, folder = path_of(path), paths = paths_of(files, format, frame)] {
     return import_files(folder, paths, options, format);
   }));
 }
@@ -110,7 +117,9 @@ void bind_files(py::module_& module, StoreClass& store) {
   const py::none none;
   module.def("import_files", import_at, "path"_a, "files"_a, "scale"_a = none,
              "Loads files into a store that need not exist yet. A new one can infer its scale.");
-  store.def("import_files", import_into, "files"_a, "Loads every file or, after any fault, none.")
+  store
+      .def("import_files", import_into, "files"_a,
+           "Loads files or a pandas or polars frame: all of it or, after any fault, none.")
       .def("ingest", ingest_file, "file"_a, py::kw_only(), "source"_a = "",
            "batch_rows"_a = IngestOptions().batch_rows, "on_durable"_a = none, "stop"_a = none,
            "Streams rows in from a file or a pipe. With a source, a rerun resumes.")

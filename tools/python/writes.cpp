@@ -4,6 +4,7 @@
 #include "tools/python/handle.hpp"
 #include "tools/python/keywords.hpp"
 #include "tools/python/records.hpp"
+#include "tools/python/tables.hpp"
 
 #include <functional>
 #include <utility>
@@ -153,10 +154,10 @@ void bind_changes(Changes changes) {
 
 py::object read_catalog_into(py::handle path, Draft& draft, const py::kwargs& keywords) {
   Callbacks callbacks;
-  const FileFormat format = format_of(keywords, callbacks);
+  FileFormat format = format_of(keywords, callbacks);
+  const TableFile file(path, format);
   Batch rows;
-  const FileSummary summary =
-      without_gil([&, file = path_of(path)] { return read_catalog(file, rows, format); });
+  const FileSummary summary = without_gil([&] { return read_catalog(file.path(), rows, format); });
   for (const CatalogUpdate& update : rows.descriptions()) {
     draft.steps.emplace_back([update](Batch& batch, const Scale&) { batch.update(update); });
   }
