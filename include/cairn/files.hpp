@@ -40,7 +40,7 @@ using Weights = std::map<std::string, std::uint32_t, std::less<>>;
 /// Which of the two a date such as 01/02/2024 begins with.
 enum class DateOrder : std::uint8_t { day_first, month_first };
 
-/// Whatever is left unset is recognised from a file's first rows.
+/// Whatever is left unset is recognised from a sample of a file's first rows.
 struct FileFormat {
   std::vector<Column> columns = {};  ///< By position. Any further columns are skipped.
   std::string separator = {};
@@ -55,11 +55,12 @@ struct FileFormat {
   bool matrix = false;
   /// Values that stand for no rating, such as "99" or "NA".
   std::vector<std::string> missing = {};
-  /// Unset, a date that reads both ways is refused, unless an earlier one has shown the order.
+  /// Unset, a date that reads both ways is refused, unless another one shows the order.
   std::optional<DateOrder> date_order = {};
   /// A comma in a rating is a decimal mark, even in 1,234 or where commas separate the columns.
   bool decimal_comma = false;
-  /// Leaves out rows that cannot be read or stored. A fault of the whole file still throws.
+  /// Leaves out rows that cannot be read or stored. A fault of the whole file still throws, and so
+  /// does a file whose rows are mostly bad.
   bool skip_bad = false;
   /// Learns now and then how many rows of a file are read and, unless it is a pipe, what share.
   std::function<void(std::uint64_t rows, std::optional<double> share)> on_progress = {};
@@ -90,10 +91,11 @@ struct FileSummary {
   std::string name;
   std::vector<Column> columns = {};
   std::vector<std::string> header = {};  ///< Empty if there was none.
-  std::uint64_t rows = 0;     ///< Not counting the bad ones. In a grid, each rating is a row.
-  std::uint64_t skipped = 0;  ///< Those of the rows that added 0 to a count, or held a gap.
-  bool held_back = false;     ///< A last line with no line end was left unread. See ingest().
-  std::uint64_t bad = 0;      ///< Rows that FileFormat::skip_bad left out.
+  std::uint64_t rows = 0;  ///< Not counting the bad ones. In a grid, each rating is a row.
+  std::uint64_t skipped =
+      0;  ///< Those of the rows that added 0 to a count, or lacked a value or an id.
+  bool held_back = false;  ///< A last line with no line end was left unread. See ingest().
+  std::uint64_t bad = 0;   ///< Rows that FileFormat::skip_bad left out.
   std::vector<std::string> faults = {};  ///< The place and cause of the first of those.
   std::uint64_t title_rows = 0;          ///< Rows that were passed over above the header.
   bool matrix = false;                   ///< It was a grid, and `columns` is empty.
@@ -115,8 +117,8 @@ struct Row {
 using RowVisitor = std::function<void(const Row&)>;
 
 /// Visits each row as soon as its line is complete, even on a slow pipe. A scale gives words their
-/// values and, unless it is unary, requires a rating column. If `visit` throws invalid_input, the
-/// message gains the row's place.
+/// values and, unless it is unary or counts, requires a rating column. If `visit` throws
+/// invalid_input, the message gains the row's place.
 FileSummary read_ratings(const std::filesystem::path& file, const RowVisitor& visit,
                          const std::optional<Scale>& scale = {}, const FileFormat& format = {});
 /// After a fault, `bulk` keeps the rows that came before it. An event log needs Bulk::of_events().
@@ -128,8 +130,8 @@ std::vector<Pair> read_pairs(const std::filesystem::path& file, const FileFormat
 std::vector<Pair> read_pairs(const std::filesystem::path& file, const FileFormat& format,
                              FileSummary& summary);
 
-/// Adds a Batch::describe for each row of item, title and tags, which are split on "|". After a
-/// fault, `batch` keeps the rows that came before it.
+/// Adds a Batch::update for each row, with the title, tags and other columns that the file has.
+/// After a fault, `batch` keeps the rows that came before it.
 FileSummary read_catalog(const std::filesystem::path& file, Batch& batch,
                          const FileFormat& format = {});
 
@@ -142,7 +144,8 @@ struct ImportSummary {
   std::uint64_t items = 0;  ///< Different items in them.
 };
 
-/// Loads every file or, after any fault, none.
+/// Loads every file or, after any fault, none. A row with no time leaves a stored rating that has
+/// one. Rows of an event log that the store has counted before are passed over.
 ImportSummary import_files(Store& store, std::span<const std::filesystem::path> files,
                            const FileFormat& format = {});
 /// The same for a store that may not exist yet. It is created only once every file has been read,
@@ -168,7 +171,7 @@ struct IngestSummary {
   FileSummary file = {};      ///< Empty if it stopped early.
   std::uint64_t durable = 0;  ///< Rows of the input that are on disk, those of earlier runs too.
   std::uint64_t resumed = 0;  ///< Rows that earlier runs had committed.
-  /// The last of those had no line end then, has grown since, and was applied again.
+  /// The last of those had no line end then, has grown since, and has replaced the half row.
   bool completed_row = false;
   bool stopped = false;  ///< By IngestOptions::stop, before the end of the input.
 };
@@ -176,13 +179,15 @@ struct IngestSummary {
 /// Streams rows in as Batch::put. A bad row throws once every row before it is on disk. An input
 /// that does not begin with the rows its source has had is refused, and nothing changes.
 ///
-/// An event log goes in as Batch::add. With a source, a last line is left for a rerun until it has
-/// its line end, since an amount that was counted from half a row could not be taken back.
+/// An event log goes in as Batch::add_row, and counts once even with no source. A pipe that ends in
+/// mid-line throws. A file's unfinished last line is applied, and taken back by the run that finds
+/// it longer; in an event log with a source, it is left for that run.
 IngestSummary ingest(Store& store, const std::filesystem::path& file,
                      const IngestOptions& options = {});
 
 /// Writes `user,item,rating,timestamp` rows that import reads back exactly. An id that a
-/// spreadsheet would run as a formula gains an apostrophe, which import takes off.
+/// spreadsheet would run as a formula, or that is spelled like NA or 7.0, gains an apostrophe,
+/// which import takes off.
 void export_csv(const Store& store, std::ostream& out);
 void export_csv(std::span<const Rating> ratings, const Scale& scale, std::ostream& out);
 

@@ -9,12 +9,12 @@
 namespace cairn::files {
 
 bool Assignment::may_be_grid() const {
-  return input_.content != Content::catalog && columns_.size() > 2 && holds_values(1) &&
-         holds_values(2) && !holds_times(2) && distinct(rows_, 0) == rows_.size();
+  return input.content != Content::catalog && roles.size() > 2 && holds_values(1) &&
+         holds_values(2) && !holds_times(2) && distinct(rows, 0) == rows.size();
 }
 
 void Assignment::refuse_single_column() const {
-  const std::string_view cell = (layout_.header ? *layout_.header : rows_.front())[0];
+  const std::string_view cell = (layout.header ? *layout.header : rows.front())[0];
   const std::size_t sign = cell.find_first_of(":~^#/\x01\x1f");
   std::vector<Remedy> remedies;
   if (sign != std::string_view::npos) {
@@ -27,73 +27,73 @@ void Assignment::refuse_single_column() const {
 }
 
 void Assignment::guess_values() {
-  if (!layout_.header) {
-    for (const Column role : {rating, event, time}) std::ranges::replace(columns_, role, skip);
+  if (!layout.header) {
+    for (const Column role : {rating, event, time}) std::ranges::replace(roles, role, skip);
   }
   assign_first(time, unused([&](std::size_t at) { return holds_times(at); }));
-  if (!format_.weights.empty())
+  if (!options.weights.empty())
     return assign_first(event, unused([&](std::size_t at) { return !holds_values(at); }));
-  std::ranges::replace(columns_, event, skip);
+  std::ranges::replace(roles, event, skip);
   assign_first(rating, unused([&](std::size_t at) {
                  const auto is_large = [](std::string_view cell) {
                    return std::abs(read_number(cell)) > 100;
                  };
-                 return holds_values(at) && !any(rows_, at, is_large) &&
-                        (!layout_.header || (is_unknown(at) && !headings_[at].names_ids()));
+                 return holds_values(at) && !any(rows, at, is_large) &&
+                        (!layout.header || (is_unknown(at) && !headings[at].names_ids()));
                }));
 }
 
 void Assignment::refuse_tie(Column role, const Places& places) {
-  if (format_.weights.empty()) std::ranges::replace(columns_, event, skip);
+  if (options.weights.empty()) std::ranges::replace(roles, event, skip);
   std::vector<Remedy> remedies;
   for (const std::size_t at : places) {
-    std::ranges::replace(columns_, role, skip);
-    columns_[at] = role;
-    remedies.push_back(remedy("to take " + name(at), columns_));
+    std::ranges::replace(roles, role, skip);
+    roles[at] = role;
+    remedies.push_back(remedy("to take " + name(at), roles));
   }
   throw invalid(fmt::format("more than one {} column", name_of(role)), remedies);
 }
 
 void Assignment::refuse_missing(Column role) {
   const std::string cause = fmt::format("no {} column", name_of(role));
-  if (!layout_.header || !format_.columns.empty()) {
+  if (!layout.header || !options.columns.empty()) {
     throw invalid(cause, {{"if every row is one person's", {{"user", "me"}}}});
   }
-  const bool in_catalog = input_.content == Content::catalog;
+  const bool in_catalog = input.content == Content::catalog;
   const bool is_grid = !has(item) && !has(rating) && may_be_grid();
   const auto guess = [&](Column missing) {
     const auto is_free = [&](std::size_t at) {
-      return is_unknown(at) && !any(rows_, at, is_fraction);
+      return is_unknown(at) && !any(rows, at, is_fraction);
     };
     assign_first(missing,
-                 unused([&](std::size_t at) { return is_free(at) && headings_[at].names_ids(); }));
+                 unused([&](std::size_t at) { return is_free(at) && headings[at].names_ids(); }));
     assign_first(missing, unused(is_free));
   };
   std::vector<Remedy> remedies;
   if (in_catalog) {
-    if (has(title)) std::ranges::replace(columns_, title, item);
+    if (has(title)) std::ranges::replace(roles, title, item);
     guess(item);
     if (!has(tags)) guess(title);
-    throw invalid(cause, {remedy("if this is their order", columns_)});
+    throw invalid(cause, {remedy("if this is their order", roles)});
   }
-  const std::vector<Column> known = columns_;
-  const bool lacks_user = !has(user) && format_.user.empty();
+  const std::vector<Column> known = roles;
+  const bool lacks_user = !has(user) && options.user.empty();
   if (lacks_user) guess(user);
   guess(item);
   guess_values();
   if (has(item) && (has(user) || !lacks_user))
-    remedies.push_back(remedy("if this is their order", columns_));
-  if (columns_ = known; lacks_user && (has(item) || has(rating))) {
+    remedies.push_back(remedy("if this is their order", roles));
+  if (roles = known; lacks_user && (has(item) || has(rating))) {
     assign_first(item, named(Meaning::title));
     guess(item);
-    std::ranges::replace(columns_, event, skip);
-    remedies.push_back(remedy("if every row is one person's", columns_));
+    std::ranges::replace(roles, event, skip);
+    remedies.push_back(remedy("if every row is one person's", roles));
     remedies.back().options.push_back({"user", "me"});
   }
   if (is_grid) remedies.push_back(grid_remedy());
-  throw invalid(fmt::format("{} in {}", cause,
-                            excerpt(fmt::to_string(fmt::join(layout_.header->cells, ",")))),
-                remedies);
+  throw invalid(
+      fmt::format("{} in {}", cause, excerpt(fmt::to_string(fmt::join(layout.header->cells, ",")))),
+      remedies);
 }
 
 }  // namespace cairn::files

@@ -49,23 +49,47 @@ std::vector<std::string> split_tags(std::string_view cell, const std::string& se
   return tags;
 }
 
+void read_cells(Fields cells, const RecordReader& records, const FileSummary& summary,
+                const std::string& separator, const FileFormat& format, CatalogUpdate& update) {
+  for (std::size_t at = 0; at < std::min(summary.columns.size(), cells.size()); ++at) {
+    const Column role = summary.columns[at];
+    const std::string_view cell = cells[at];
+    const bool is_nested = records.is_json() && cell == nested_json;
+    // What a JSON object leaves out stays as it was.
+    if (records.omits(at)) continue;
+    if (role != Column::skip && is_nested) {
+      throw records.fault(fmt::format("{} holds an object, not text", excerpt(records.keys()[at])));
+    }
+    if (role == Column::title) update.title = cell;
+    if (role == Column::tags) update.tags = split_tags(cell, separator);
+    if (role == Column::skip && is_field(summary.header, at, format)) {
+      const bool is_kept = !is_null(cell) && !is_nested && cell.size() <= max_id_bytes;
+      update.fields[summary.header[at]] = parse_field(is_kept ? cell : "");
+    }
+  }
+  try {
+    storage::check_update(update);
+  } catch (const Error& error) {
+    throw records.fault(fmt::format("{}, in {}", error.cause(), excerpt(cells)));
+  }
+}
+
 }  // namespace
 }  // namespace files
 
 FileSummary read_catalog(const std::filesystem::path& file, Batch& batch,
                          const FileFormat& format) {
-  using namespace files;
-  const Input input{.file = file, .format = format, .content = Content::catalog};
-  Table table(input);
+  const files::Input input{.file = file, .format = format, .content = files::Content::catalog};
+  files::Table table(input);
   FileSummary& summary = table.summary();
-  const RecordReader& records = table.records();
-  const Sample sample = table.layout().rows;
-  const std::size_t item_at = position_of(Column::item, summary.columns).value_or(0);
-  const IdReader ids(input, records, sample, item_at);
+  const files::RecordReader& records = table.records();
+  const files::Sample sample = table.layout().rows;
+  const std::size_t item_at = files::position_of(Column::item, summary.columns).value_or(0);
+  const files::IdReader ids(input, records, sample, item_at);
   const std::string separator =
-      tag_separator(input, sample, position_of(Column::tags, summary.columns));
+      files::tag_separator(input, sample, files::position_of(Column::tags, summary.columns));
   table.each_record([&] {
-    const Fields cells = table.cells();
+    const files::Fields cells = table.cells();
     CatalogUpdate update{.item = std::string(ids.read(cells[item_at]))};
     if (format.skip_missing_ids && ids.is_missing(cells[item_at])) {
       ++summary.rows;
@@ -76,28 +100,7 @@ FileSummary read_catalog(const std::filesystem::path& file, Batch& batch,
       const Error error = ids.why_not(cells[item_at]);
       throw records.fault(error.cause(), error.remedies());
     }
-    for (std::size_t at = 0; at < std::min(summary.columns.size(), cells.size()); ++at) {
-      const Column role = summary.columns[at];
-      const std::string_view cell = cells[at];
-      const bool is_nested = records.is_json() && cell == nested_json;
-      // What a JSON object leaves out stays as it was.
-      if (records.is_json() && cell.data() == nullptr) continue;
-      if (role != Column::skip && is_nested) {
-        throw records.fault(
-            fmt::format("{} holds an object, not text", excerpt(records.keys()[at])));
-      }
-      if (role == Column::title) update.title = cell;
-      if (role == Column::tags) update.tags = split_tags(cell, separator);
-      if (role == Column::skip && is_field(summary.header, at, format)) {
-        const bool is_kept = !is_null(cell) && !is_nested && cell.size() <= max_id_bytes;
-        update.fields[summary.header[at]] = parse_field(is_kept ? cell : "");
-      }
-    }
-    try {
-      storage::check_update(update);
-    } catch (const Error& error) {
-      throw records.fault(fmt::format("{}, in {}", error.cause(), excerpt(cells)));
-    }
+    files::read_cells(cells, records, summary, separator, format, update);
     batch.update(std::move(update));
     ++summary.rows;
   });

@@ -143,10 +143,7 @@ std::optional<std::string> JsonLines::parse(std::string_view line) {
   Code code;
   parser_->reset();
   const std::size_t parsed = parser_->write_some(false, line.data(), line.size(), code);
-  values_.assign(members.values.size(), {});
-  for (std::size_t at = 0; at < values_.size(); ++at) {
-    if (members.seen[at]) values_[at] = members.values[at];
-  }
+  values_.assign(members.values.begin(), members.values.end());
   if (!code && parsed == line.size()) return {};
   values_.clear();
   members.keys.resize(known);
@@ -155,6 +152,7 @@ std::optional<std::string> JsonLines::parse(std::string_view line) {
   return fmt::format("{} is not one JSON object", excerpt(trimmed(line)));
 }
 
+bool JsonLines::has(std::size_t column) const { return parser_->handler().seen[column]; }
 std::span<const std::string> JsonLines::keys() const { return parser_->handler().keys; }
 
 }  // namespace cairn::files

@@ -21,8 +21,7 @@ bool opens_json_object(std::string_view line);
 bool opens_other_json(std::string_view line);
 
 /// Turns objects into rows, with a column for each key seen so far. Numbers keep their spelling,
-/// since they may be ids, and a member that is null or absent is empty. An absent one has a null
-/// data().
+/// since they may be ids, and a member that is null or absent is empty.
 class JsonLines {
  public:
   /// With `join_lists`, an array of plain values becomes one cell, with "|" after each.
@@ -37,6 +36,8 @@ class JsonLines {
   std::optional<std::string> parse(std::string_view line);
   [[nodiscard]] std::span<const std::string> keys() const;
   [[nodiscard]] Fields values() const { return values_; }
+  /// Whether the object had a column's key, if only with null.
+  [[nodiscard]] bool has(std::size_t column) const;
 
  private:
   struct Parser;

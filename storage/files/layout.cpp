@@ -40,15 +40,16 @@ auto merit(const std::string& separator, Sample rows, const Input& input) {
   for (std::size_t at = 0; at < rows.size(); ++at) {
     const SampleRow& row = rows[at];
     if (row.cells.size() < 2) continue;
-    names_columns = names_columns || (at <= most_title_rows && has_usual_names(row, input) &&
-                                      (at + 1 == rows.size() || rows[at + 1].cells.size() > 1));
     // A wrong separator leaves quotes or the right separator in cells that were not quoted.
     const auto has_leftover = [&](const std::string& cell) {
       return cell.find_first_of(spaced ? "\"\t,;|" : "\"\t") != std::string::npos &&
              row.text.find(in_quotes(cell)) == std::string::npos;
     };
     ++split;
-    if (std::ranges::none_of(row.cells, has_leftover)) ++clean;
+    if (std::ranges::any_of(row.cells, has_leftover)) continue;
+    ++clean;
+    names_columns = names_columns || (at <= most_title_rows && has_usual_names(row, input) &&
+                                      (at + 1 == rows.size() || rows[at + 1].cells.size() > 1));
   }
   // A basket may well hold a single item.
   const std::size_t enough =
@@ -105,6 +106,19 @@ bool stands_out(std::string_view word, Sample below, std::size_t column) {
          (below.size() >= 10 && 4 * distinct(below, column) <= below.size());
 }
 
+bool reads_like_name(std::string_view cell, bool in_catalog) {
+  const Heading heading(cell);
+  return !has_digit(cell) && (heading.is_usual(in_catalog) || heading.is_formed_like_name());
+}
+
+/// Whether a column would hold ratings or times, if the file had no header.
+bool expects_values(std::size_t column, const Input& input) {
+  const auto& given = input.format.columns;
+  if (given.empty()) return column >= 2 && input.content != Content::catalog;
+  return column < given.size() &&
+         (given[column] == Column::rating || given[column] == Column::time);
+}
+
 /// A header has two marks: it reads like names, and it is unlike the rows below. One mark alone
 /// leaves a doubt, unless it is a word above the ratings or the times.
 Verdict judge(const SampleRow& row, Sample below, const Input& input) {
@@ -116,7 +130,6 @@ Verdict judge(const SampleRow& row, Sample below, const Input& input) {
   const auto is_typed = [&](std::string_view cell) {
     return is_value(cell, input.scale) || is_real_time(cell);
   };
-  const auto& given = input.format.columns;
   const bool has_digits = std::ranges::any_of(row.cells, has_digit);
   std::size_t names = 0;
   bool is_unlike = false;
@@ -124,19 +137,13 @@ Verdict judge(const SampleRow& row, Sample below, const Input& input) {
   for (std::size_t at = 0; at < row.width(); ++at) {
     const std::string_view cell = row[at];
     if (is_null(cell)) continue;
-    if (is_typed(cell) || cell.find_first_of(digits) == 0) return Verdict::data;
-    if (any(below, at, [&](auto other) { return other == cell; })) return Verdict::data;
-    const Heading heading(cell);
-    if (!has_digit(cell) && (heading.is_usual(in_catalog) || heading.is_formed_like_name()))
-      ++names;
-    const bool over_values =
-        below.empty() ? !given.empty() && !has_digit(cell) : mostly(below, at, is_typed);
-    const Column role = at < given.size() ? given[at] : Column::skip;
-    const bool holds_values =
-        given.empty() ? at >= 2 && !in_catalog : role == Column::rating || role == Column::time;
-    heads_values = heads_values || (over_values && holds_values);
-    is_unlike = is_unlike || (over_values && !below.empty()) ||
-                (!has_digits && stands_out(cell, below, at));
+    const bool recurs = any(below, at, [&](auto other) { return other == cell; });
+    if (recurs || is_typed(cell) || cell.find_first_of(digits) == 0) return Verdict::data;
+    if (reads_like_name(cell, in_catalog)) ++names;
+    const bool over_values = mostly(below, at, is_typed);
+    heads_values |= expects_values(at, input) &&
+                    (over_values || (below.empty() && !input.format.columns.empty()));
+    is_unlike |= over_values || (!has_digits && stands_out(cell, below, at));
   }
   const Heading first(row[0]);
   const bool opens_header =
@@ -162,11 +169,10 @@ std::optional<std::size_t> find_header(Sample rows, const Input& input, RecordRe
     const SampleRow& row = rows[at];
     const bool below_titles = std::ranges::all_of(
         rows.first(at), [&](const SampleRow& above) { return is_title(above, row); });
-    if (format.matrix) {
-      // Any narrower, and a title could be the short header of a grid of one item.
-      if (row.width() > 2) return below_titles ? at : 0;
-    } else if (below_titles) {
-      if (at > 0 && row.filled() < 2) continue;
+    // Any narrower, and a title could be the short header of a grid of one item.
+    if (format.matrix && row.width() > 2) return below_titles ? at : 0;
+    if (format.matrix || (at > 0 && row.filled() < 2)) continue;
+    if (below_titles) {
       const bool is_first_wide_row = format.header == true && !found && row.filled() > 1;
       if (is_first_wide_row || judge(row, rows.subspan(at + 1), input) == Verdict::header)
         found = at;

@@ -39,6 +39,8 @@ class RecordReader {
   [[nodiscard]] Fields fields() const { return json_ ? json_->values() : splitter_.fields(); }
   /// In JSON Lines, the name of each field. Later records may add to them.
   [[nodiscard]] std::span<const std::string> keys() const { return json_->keys(); }
+  /// Whether the record is a JSON object without a column's key.
+  [[nodiscard]] bool omits(std::size_t column) const { return json_ && !json_->has(column); }
   /// Whether the record had a line end.
   [[nodiscard]] bool finished() const { return finished_; }
   /// Whether next() ended at a line that Input::holds_back leaves unread.

@@ -203,6 +203,11 @@ void RowReader::read_time(std::size_t at, Row& row) {
                     {{"if the day comes first", {{"dates", "day-first"}}},
                      {"if the month does", {{"dates", "month-first"}}}})));
   }
+  const auto is_unreadable = [&](std::string_view cell) {
+    return !TimeReader(times_).read(cell, row);
+  };
+  if (file_.bad == 0 && mostly(table_.layout().rows, at, is_unreadable))
+    table_.expect_many_bad_rows();
   std::vector<Column> untimed = file_.columns;
   untimed[at] = Column::skip;
   throw fault_at(at,

@@ -22,7 +22,7 @@ struct SampleRow {
 
   /// Empty beyond the row's end.
   [[nodiscard]] std::string_view operator[](std::size_t column) const {
-    return column < cells.size() ? cells[column] : std::string_view();
+    return column < cells.size() ? cells[column] : std::string_view("");
   }
   [[nodiscard]] std::size_t filled() const {
     return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));

@@ -45,6 +45,8 @@ class Table {
     const Fields fields = records_.fields();
     return fields.size() == plain_width_ ? fields : checked_cells();
   }
+  /// Keeps errors from advising that bad rows be skipped, because most rows would be.
+  void expect_many_bad_rows() { looks_readable_ = false; }
   [[nodiscard]] BadRow wrong_count(std::size_t expected) const;
 
   [[nodiscard]] const RecordReader& records() const { return records_; }

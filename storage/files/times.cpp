@@ -102,6 +102,8 @@ std::string_view without_zone_name(std::string_view text) {
 }  // namespace
 
 void TimeReader::learn(Sample rows, std::size_t column) {
+  expects_dates_ =
+      expects_dates_ || (mostly(rows, column, is_day_number) && any(rows, column, is_fraction));
   for (const SampleRow& sampled : rows) {
     const std::string_view text = without_zero_fraction(sampled[column]);
     if (text.size() <= longest_compact_date && is_all_digits(text)) {
@@ -169,6 +171,11 @@ bool is_real_time(std::string_view text) {
   Row row;
   if (!reader.read(text, row)) return reader.in_doubt();
   return !is_number(text) || (row.time >= year_1990 && row.time < year_2040);
+}
+
+bool is_day_number(std::string_view text) {
+  const double days = read_any_number(text);
+  return days >= 32'874 && days < 51'136;
 }
 
 void write_time(Time time, std::string& out) {

@@ -45,6 +45,8 @@ class TimeReader {
 
 /// Whether it is a date, or an epoch time between 1990 and 2040, which few other numbers are.
 bool is_real_time(std::string_view text);
+/// Whether it could be a date from 1990 to 2040 as a spreadsheet counts them, such as 45322.
+bool is_day_number(std::string_view text);
 /// Writes epoch seconds, or ISO 8601 where those would be read as a date.
 void write_time(Time time, std::string& out);
 

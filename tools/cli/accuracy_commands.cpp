@@ -6,7 +6,10 @@
 #include <cairn/options.hpp>
 
 #include <fmt/format.h>
+
 #include <fmt/ranges.h>
+#include <algorithm>
+#include <map>
 
 namespace cairn::cli {
 namespace {
@@ -43,7 +46,7 @@ Split split_of(const Arguments& arguments) {
   });
   if (arguments.flag("--leave-one-out")) split.kind = Split::Kind::leave_one_out;
   if (arguments.has("--test")) split.kind = Split::Kind::given;
-  for (const Parameter& parameter : format_parameters()) {
+  for (const Parameter& parameter : format_parameters({"event logs"})) {
     if (arguments.has(parameter.name) && !arguments.has("--test"))
       throw UsageError(parameter.name + " needs --test");
   }
@@ -56,6 +59,19 @@ std::vector<Rating> read_test(const Arguments& arguments, const Scale& scale) {
     test.push_back({std::string(row.user), std::string(row.item), row.value, row.time});
   };
   note_reading(read_ratings(arguments.text("--test"), keep, scale, format_of(arguments)));
+  if (scale.kind() != Scale::Kind::counts) return test;
+  // The rows of a log add up as they did in the store, and a return cancels its sale.
+  std::map<std::pair<std::string, std::string>, Rating> sums;
+  for (const Rating& row : test) {
+    const auto [sum, is_new] = sums.try_emplace({row.user, row.item}, row);
+    if (is_new) continue;
+    sum->second.value += row.value;
+    sum->second.time = std::max(sum->second.time, row.time);
+  }
+  test.clear();
+  for (auto& [pair, sum] : sums) {
+    if (sum.value > 0) test.push_back(std::move(sum));
+  }
   return test;
 }
 
@@ -196,7 +212,7 @@ std::vector<Command> accuracy_commands() {
   };
   return {
       {"evaluate", "Measure accuracy on withheld ratings",
-       join({store_parameters(), splits, shared_parameters(), format_parameters(),
+       join({store_parameters(), splits, shared_parameters(), format_parameters({"event logs"}),
              rule_parameters()}),
        evaluate},
       {"tune", "Search for better settings, and save them",

@@ -135,6 +135,8 @@ TEST_CASE_FIXTURE(Files, "times in every usual unit and spelling") {
   }
   loads("user,item,rating,time / ann,A,5,20240131", "ann,A,5,1706659200");
   loads("ann,A,5,01/02/2024 / ann,B,5,31/01/2024", "ann,A,5,1706745600 / ann,B,5,1706659200");
+  advises("user,item,rating,InvoiceDate / ann,A,5,45322", "is not a time", {"ann,A,5,"});
+  advises("ann,A,5,45322.43", "is not a time", {"ann,A,5,"});
   advises("ann,A,5,01/02/2024", "its order", {"ann,A,5,1706745600", "ann,A,5,1704153600"});
 
   loads("ann,A,5,1700000000900 / ann,A,1,1700000000100", "ann,A,5,1700000000");
@@ -145,8 +147,8 @@ TEST_CASE_FIXTURE(Files, "times in every usual unit and spelling") {
 TEST_CASE_FIXTURE(Files, "the one column that is left is the item, or the user") {
   for (const char* header :
        {"user_id,anime_id,rating", "userID,artistID,weight", "user_id,business_id,stars",
-        "CustomerID,StockCode,Rating", "user,anime,score", "critic,movie,rating",
-        "user_id:token,item_id:token,rating:float"}) {
+        "CustomerID,StockCode,Rating", "Customer Id,Stock Code,Your Rating", "user,anime,score",
+        "critic,movie,rating", "user_id:token,item_id:token,rating:float"}) {
     loads(fmt::format("{} / 1,20,4 / 2,20,5", header), "1,20,4, / 2,20,5,");
   }
   loads("SessionId,ItemId,Time / 1,20,1700000000.5", "1,20,1,1700000000");
@@ -224,7 +226,7 @@ TEST_CASE_FIXTURE(Files, "evaluate takes the log that import took") {
     write("train", lines(header + "a,x,1700000000 / a,y,1700000001 / b,x,1700000002"));
     write("test", lines(header + "b,y,1700000003 / b,y,1700000004"));
     ok("rm -rf s && cairn import s train --add");
-    for (const std::string flag : {""}) {
+    for (const std::string flag : {"", " --add"}) {
       const Outcome outcome = run("cairn evaluate s --test test" + flag);
       CHECK(outcome.status == 0);
       CHECK(outcome.err.c_str() == Contains("time from"));
