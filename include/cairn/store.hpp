@@ -20,6 +20,10 @@
 #include <string_view>
 #include <vector>
 
+namespace cairn::query {
+class StoreParts;
+}
+
 namespace cairn {
 
 enum class OpenMode : std::uint8_t {
@@ -40,7 +44,7 @@ struct OpenOptions {
   /// Refused if it differs from the stored one.
   std::optional<Scale> scale = {};
   OpenMode mode = OpenMode::create_if_missing;
-  /// Budget for cached nodes. A running query also holds the nodes it is reading.
+  /// The memory budget of the cache. A running query keeps what it is reading, even beyond this.
   std::size_t cache_bytes = std::size_t{512} << 20U;
   /// For batches, bulk loads and large queries. 0 means one for each core.
   std::size_t threads = 0;
@@ -53,7 +57,7 @@ struct OpenOptions {
 template <class Entry>
 using ListVisitor = std::function<void(std::string_view id, const std::vector<Entry>& list)>;
 
-/// Learns how a write ended: with an Error, or else with how many of its changes had an effect.
+/// Is told how a write ended: with an Error, or else with how many of its changes had an effect.
 using WriteHandler = std::function<void(std::exception_ptr fault, std::size_t effective)>;
 
 /// A folder of ratings that answers queries. Safe to share between threads.
@@ -63,7 +67,7 @@ using WriteHandler = std::function<void(std::exception_ptr fault, std::size_t ef
 class Store {
  public:
   static Store open(const std::filesystem::path& folder, const OpenOptions& options = {});
-  /// Whether the folder holds a store, sound or not.
+  /// Whether the folder holds a store, even a damaged one.
   static bool exists(const std::filesystem::path& folder);
 
   Store(Store&&) noexcept;
@@ -72,7 +76,14 @@ class Store {
   Store& operator=(const Store&) = delete;
   ~Store();
 
-  /// With no time, the rating always wins and is stamped now.
+  /// A read-only Store that stays at the state committed now, so that several calls agree with one
+  /// another: a list and its items' titles, say, or the pages of one list. It copies no data.
+  ///
+  /// Keep it briefly. Until it is destroyed the folder stays open, and compact() and repair() wait
+  /// for it, so a thread that holds a snapshot must not call them.
+  [[nodiscard]] Store snapshot() const;
+
+  /// With no time, the rating is stamped now and always replaces an earlier one.
   void rate(std::string_view user, std::string_view item, double value = 1,
             std::optional<Time> time = {});
   /// Adds to a count, on the scale `counts`. With no time, it is stamped now.
@@ -131,7 +142,8 @@ class Store {
   /// How the net finds neighbors(target, options).
   [[nodiscard]] Trace trace(Target target, const ListOptions& options = {}) const;
 
-  /// Batches use every thread, and one state throughout.
+  /// These answer for every user, every item or many pairs. They use all the threads, and read one
+  /// state throughout.
   void recommend_all(const ListOptions& options, const ListVisitor<Pick>& visit) const;
   void neighbors_all(const ListOptions& options, const ListVisitor<Neighbor>& visit) const;
   void similar_all(const ListOptions& options, const ListVisitor<Neighbor>& visit) const;
@@ -141,7 +153,7 @@ class Store {
   /// The offline phase: stores the peer groups or latent model of `rule.method`, in place of the
   /// last. Queries and writes go on meanwhile.
   ModelSummary precompute(const Rule& rule, const Progress& progress = {});
-  /// For a store small enough to print it.
+  /// The matrix that `svd` or `pca` decomposes. Refused unless it is small enough to print.
   [[nodiscard]] Covariances covariances(const Rule& rule) const;
 
   /// Measures accuracy on withheld ratings, in memory. The store is left as it is.
@@ -194,9 +206,8 @@ class Store {
   RepairReport repair();
 
  private:
-  struct Parts;
-  explicit Store(std::unique_ptr<Parts> parts);
-  std::unique_ptr<Parts> parts_;
+  explicit Store(std::unique_ptr<query::StoreParts> parts);
+  std::unique_ptr<query::StoreParts> parts_;
 };
 
 }  // namespace cairn

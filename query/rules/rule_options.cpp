@@ -13,13 +13,13 @@ using options::Choice;
 using Saved = RuleOption::Saved;
 
 template <auto field>
-RuleOption row(options::Description description, std::vector<Scope> scopes = {},
+RuleOption row(options::Description description, const std::vector<Scope>& scopes = {},
                Saved saved = Saved::adjusted) {
   for (const Scope& scope : scopes) {
     description.applies_to += (description.applies_to.empty() ? "" : "; ") + scope.words;
   }
   return {.option = options::row<field>(std::move(description)),
-          .scopes = std::move(scopes),
+          .scopes = scopes,
           .saved = saved,
           .number = [](const Rule& rule) -> std::optional<double> {
             if (rule.*field == Rule().*field) return {};

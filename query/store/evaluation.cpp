@@ -6,6 +6,8 @@
 #include "storage/write/writer.hpp"
 
 namespace cairn {
+
+using Kind = query::Question::Kind;
 namespace {
 
 // A rule that someone saved during the search stays, since the winner never met it.
@@ -27,12 +29,12 @@ Evaluation Store::evaluate(const EvaluationOptions& options) const {
 
 Tuning Store::tune(const TuneOptions& options) {
   // A read-only store is refused before the search, not after it.
-  if (options.save) static_cast<void>(parts_->engine.writer());
+  if (options.save) static_cast<void>(parts_->writable().engine.writer());
   const Settings before = settings();
   Tuning tuning = query::tune(parts_->net(), before, options, parts_->engine.workers());
   if (options.save && (tuning.lists.improved || tuning.ratings.improved || tuning.next.improved)) {
     // Read within the commit, so that no save_settings can come between.
-    parts_->engine.writer().write_records([&](storage::RecordSink& sink) {
+    parts_->writable().engine.writer().write_records([&](storage::RecordSink& sink) {
       Settings saved = settings();
       replace_if_improved(saved.lists, before.lists, tuning.lists, tuning.evaluation.notes);
       replace_if_improved(saved.ratings, before.ratings, tuning.ratings, tuning.evaluation.notes);
@@ -46,22 +48,17 @@ Tuning Store::tune(const TuneOptions& options) {
 Settings Store::settings() const { return parts_->net().state().settings(); }
 
 void Store::save_settings(const Settings& settings) {
-  static_cast<void>(parts_->engine.writer());
+  static_cast<void>(parts_->writable().engine.writer());
   {
     const auto net = parts_->net();
     if (settings.lists) query::resolve(*settings.lists, {Kind::list}, {}, net, parts_->models);
-    if (settings.next) query::make_plans(*settings.next, {Kind::next});
+    if (settings.next) query::resolve(*settings.next, {Kind::next}, {}, net, parts_->models);
     if (settings.ratings) {
       query::resolve(*settings.ratings, {Kind::estimate}, {}, net, parts_->models);
     }
   }
-  parts_->engine.writer().write_records(
+  parts_->writable().engine.writer().write_records(
       [&](storage::RecordSink& sink) { storage::encode_settings(sink, settings); });
-}
-
-bool Store::ranks_by_estimate(const Rule& rule) const {
-  return cairn::ranks_by_estimate(
-      query::with_saved(rule, parts_->net().state().settings(), {Kind::list}));
 }
 
 }  // namespace cairn

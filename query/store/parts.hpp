@@ -2,72 +2,68 @@
 
 #include <cairn/store.hpp>
 
-#include "query/batches.hpp"
 #include "query/models/models.hpp"
-#include "query/peers/target.hpp"
-#include "query/rules/refusals.hpp"
 #include "query/rules/resolve.hpp"
-#include "query/store/list_query.hpp"
 #include "query/times/expiry.hpp"
 #include "storage/cache/stored_net.hpp"
 #include "storage/engine.hpp"
 
-namespace cairn {
+#include <memory>
 
-using crn::Net;
-using crn::Number;
-using crn::Side;
-using query::Plans;
-using query::Question;
-using Kind = Question::Kind;
+namespace cairn::query {
 
-struct Store::Parts {
-  Parts(const std::filesystem::path& folder, const OpenOptions& options)
-      : engine(folder, options), retention(engine, options.mode) {}
+/// What lies behind a Store. The files of this folder define Store's calls in terms of it.
+class StoreParts {
+  /// Shared by a store and its snapshots.
+  struct OpenFolder {
+    OpenFolder(const std::filesystem::path& folder, const OpenOptions& options)
+        : engine(folder, options), retention(engine, options.mode) {}
 
+    storage::Engine engine;
+    Retention retention;
+    Models models{engine};
+  };
+
+  std::shared_ptr<OpenFolder> folder_;
+  /// Set only in a snapshot.
+  std::shared_ptr<const storage::State> fixed_state_;
+
+ public:
+  StoreParts(const std::filesystem::path& folder, const OpenOptions& options)
+      : folder_(std::make_shared<OpenFolder>(folder, options)) {}
+
+  [[nodiscard]] std::unique_ptr<StoreParts> snapshot() const {
+    auto fixed = std::make_unique<StoreParts>(*this);
+    fixed->fixed_state_ = state();
+    return fixed;
+  }
+  [[nodiscard]] bool is_snapshot() const { return fixed_state_ != nullptr; }
+
+  /// The state that a query reads: the latest, or else the snapshot's.
+  [[nodiscard]] std::shared_ptr<const storage::State> state() const {
+    return fixed_state_ ? fixed_state_ : engine.cache().current();
+  }
   [[nodiscard]] storage::StoredNet net() const {
-    return storage::StoredNet(engine.cache(), &engine.workers());
+    return {engine.cache(), state(), &engine.workers()};
+  }
+  [[nodiscard]] Plans plans(const storage::StoredNet& net, const Rule& rule,
+                            Question question) const {
+    return resolve(rule, question, net.state().settings(), net, models);
   }
 
-  Plans plans(const storage::StoredNet& net, const Rule& rule, Question question) {
-    return query::resolve(rule, question, net.state().settings(), net, models);
+  /// Every call that changes the store goes through this, which a snapshot refuses.
+  [[nodiscard]] OpenFolder& writable() const {
+    if (is_snapshot()) throw snapshot_is_fixed();
+    return *folder_;
+  }
+  static Error snapshot_is_fixed() {
+    return {ErrorKind::read_only, "a snapshot cannot be changed"};
   }
 
-  // A list about a target, of either kind.
-  template <Kind Of>
-  static auto answer(const query::ListQuery& asked, const Net& net, const crn::TargetCase& target,
-                     std::string_view id) {
-    if constexpr (Of == Kind::neighbors) {
-      return asked.peers(net, target, id);
-    } else {
-      return asked.picks(net, target, id);
-    }
-  }
-
-  template <Kind Of>
-  auto list_about(Side side, Target target, const ListOptions& options) {
-    const auto view = net();
-    const query::ListQuery asked(view, {Of, side}, options, plans(view, options.rule, {Of, side}));
-    return answer<Of>(asked, view, query::find_target(view, side, target, asked.plan()),
-                      target.user());
-  }
-
-  template <Kind Of, class Entry>
-  void list_all(Side side, const ListOptions& options, const ListVisitor<Entry>& visit) {
-    const auto whole = net();
-    const query::ListQuery asked(whole, {Of, side}, options,
-                                 plans(whole, options.rule, {Of, side}));
-    const auto make_list = [&](const Net& view, Number number) {
-      return answer<Of>(asked, view, query::load_target(view, side, number, asked.plan()),
-                        view.name(side, number));
-    };
-    query::visit_all(whole, side, engine.workers(), make_list, visit,
-                     [&](Number number) { return asked.filter().hides(side, number); });
-  }
-
-  storage::Engine engine;
-  query::Retention retention;
-  query::Models models{engine};
+  // NOLINTBEGIN(*-ref-data-members): they point into folder_, which every copy shares.
+  const storage::Engine& engine = folder_->engine;
+  Models& models = folder_->models;
+  // NOLINTEND(*-ref-data-members)
 };
 
-}  // namespace cairn
+}  // namespace cairn::query

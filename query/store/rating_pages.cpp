@@ -7,6 +7,10 @@
 #include <algorithm>
 
 namespace cairn {
+
+using crn::Net;
+using crn::Number;
+using crn::Side;
 namespace {
 
 struct Partner {

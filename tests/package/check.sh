@@ -22,6 +22,7 @@ case $1 in
     mv prefix moved
     moved/bin/cairn init empty.cairn --scale 1:5
     ldd moved/bin/cairn | grep -F "$scratch/moved/"
+    "$here/check_exports.sh" "$(find moved -name libcairn.so)" "$(find moved -name libcairn.a)"
     cmake -B static -DCMAKE_PREFIX_PATH="$scratch/moved" -DCAIRN_TARGET=static
     cmake --build static
     (cd static && ./example)

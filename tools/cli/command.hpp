@@ -63,7 +63,8 @@ class Arguments {
   [[nodiscard]] const std::string& text(std::string_view name) const { return texts(name).back(); }
   [[nodiscard]] const std::vector<std::string>& texts(std::string_view name) const;
 
-  /// Calls `use` with the argument, if present. Text that it refuses is wrong usage.
+  /// Calls `use` with the argument, if it is present. If `use` throws invalid_input, that becomes a
+  /// UsageError that names the argument.
   void read(std::string_view name, const std::function<void(std::string_view)>& use) const;
   /// Throws a UsageError if more than one of these is present.
   void allow_one_of(std::initializer_list<std::string_view> names) const;

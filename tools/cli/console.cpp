@@ -37,7 +37,8 @@ class PrintBuffer : public std::streambuf {
 
 void prepare_console() {
   std::signal(SIGPIPE, SIG_IGN);
-  // A closed stream's number would go to one of the store's files, and our output with it.
+  // If a standard stream is closed, the next file opened takes its descriptor, and our output would
+  // then be written into one of the store's files.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     const int unusable = stream == STDIN_FILENO ? O_WRONLY : O_RDONLY;
     if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", unusable);

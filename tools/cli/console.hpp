@@ -11,12 +11,13 @@ namespace cairn::cli {
 /// Standard output is a pipe that was closed, as `| head` does. It needs no message.
 class ReaderGone : public std::exception {};
 
-/// Call first. Makes every failure to write standard output one that print() can report.
+/// Call this first. It makes sure that a closed pipe or stream gives an error in print(), and does
+/// not kill the process.
 void prepare_console();
 /// Writes to standard output, unbuffered. Throws if it cannot.
 void print(std::string_view text);
-/// Lends `write` a stream onto standard output that is exact, unless that is a terminal: there,
-/// control characters are escaped.
+/// Calls `write` with a stream onto standard output. Bytes pass unchanged, except that control
+/// characters are escaped on a terminal.
 void print_stream(const std::function<void(std::ostream&)>& write);
 /// Writes a line to standard error, with control characters escaped.
 void note(std::string_view message);

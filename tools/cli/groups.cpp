@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 namespace cairn::cli {
 namespace {
@@ -49,7 +50,8 @@ OpenOptions open_options(const Arguments& arguments, OpenMode mode) {
 }
 
 Store open_store(const Arguments& arguments, OpenMode mode) {
-  return Store::open(arguments.text("STORE"), open_options(arguments, mode));
+  Store store = Store::open(arguments.text("STORE"), open_options(arguments, mode));
+  return mode == OpenMode::read_only ? store.snapshot() : std::move(store);
 }
 
 Style style_of(const Arguments& arguments) {

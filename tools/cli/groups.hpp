@@ -14,6 +14,7 @@ namespace cairn::cli {
 Parameters store_parameters();
 /// Includes --scale, where the command has it.
 OpenOptions open_options(const Arguments& arguments, OpenMode mode);
+/// A store that is opened to read is a snapshot, so all that a command prints is from one state.
 Store open_store(const Arguments& arguments, OpenMode mode);
 Style style_of(const Arguments& arguments);
 /// Prints a result that is one number.

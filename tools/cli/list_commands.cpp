@@ -31,7 +31,7 @@ void recommend(const Arguments& arguments) {
   if (arguments.flag("--all")) {
     store.recommend_all(options, [&](auto user, const auto& list) { answers.add({user}, list); });
   } else {
-    const Asker asker(arguments, store, "falling back to popular items");
+    const TargetArgument asker(arguments, store, "falling back to popular items");
     answers.add({asker.cell()}, store.recommend(asker.target(), options));
   }
   answers.finish();
@@ -45,7 +45,7 @@ void next(const Arguments& arguments) {
   const Store store = open_for_list(arguments, options);
   Answers<Pick> answers(store, style_of(arguments),
                         {.asked = {"user"}, .style = {.explained = options.rule.explains()}});
-  const Asker asker(
+  const TargetArgument asker(
       arguments, store,
       arguments.has("--profile") ? "going by the profile alone" : "falling back to popular items",
       /*takes_both=*/true);
@@ -73,7 +73,7 @@ void neighbors(const Arguments& arguments) {
   if (arguments.flag("--all")) {
     store.neighbors_all(options, [&](auto user, const auto& list) { answers.add({user}, list); });
   } else {
-    const Asker asker(arguments, store, "there are no neighbours");
+    const TargetArgument asker(arguments, store, "there are no neighbours");
     answers.add({asker.cell()}, store.neighbors(asker.target(), options));
   }
   answers.finish();

@@ -53,7 +53,7 @@ void predict_one(const Arguments& arguments) {
 
   const Store store = open_store(arguments, OpenMode::read_only);
   constexpr std::string_view fallback = "falling back to a baseline";
-  const Asker asker(arguments, store, fallback);
+  const TargetArgument asker(arguments, store, fallback);
   if (!store.has_item(item)) note_unknown("item", item, fallback);
   auto estimates = begin_estimates(arguments, store, rule);
   estimates.add({asker.cell(), item}, store.predict(asker.target(), item, rule));

@@ -39,7 +39,8 @@ struct TableText {
   std::string operator()(auto whole) const { return fmt::to_string(whole); }
 };
 
-// fmt knows how wide characters are on a terminal, but tells only by how much it pads them.
+// fmt knows how wide characters are on a terminal but has no call for it, so this pads the text and
+// works the width out from how much was added.
 std::size_t display_width(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return text.size();
   return (2 * text.size()) - fmt::formatted_size("{:<{}}", text, text.size());

@@ -34,7 +34,7 @@ class Results {
   /// One cell for each key. Any further cells are left out.
   void add(std::span<const Cell> cells);
   void add(std::initializer_list<Cell> cells) { add(std::span(cells)); }
-  /// Must follow the last row.
+  /// Call this after the last row.
   void flush();
 
  private:

@@ -21,7 +21,7 @@ StopSignals::StopSignals() {
   });
 }
 
-// Wakes the waiter.
+// The waiting thread is blocked in sigwait, and only a signal lets it end.
 StopSignals::~StopSignals() {
   closing_ = true;
   pthread_kill(waiter_.native_handle(), SIGINT);

@@ -71,8 +71,8 @@ void require_one_target(const Arguments& arguments) {
   }
 }
 
-Asker::Asker(const Arguments& arguments, const Store& store, std::string_view if_unknown,
-             bool takes_both) {
+TargetArgument::TargetArgument(const Arguments& arguments, const Store& store,
+                               std::string_view if_unknown, bool takes_both) {
   arguments.read("--profile", [&](auto text) { profile_ = parse_profile(text, store.scale()); });
   if (!profile_ || (takes_both && arguments.has("USER"))) {
     user_ = arguments.text("USER");

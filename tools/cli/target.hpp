@@ -21,11 +21,11 @@ Parameters target_parameters();
 void require_one_target(const Arguments& arguments);
 
 /// Whom a command asks about: USER, the visitor of --profile, or for `next` both.
-class Asker {
+class TargetArgument {
  public:
   /// Notes on standard error what the store does not know; `if_unknown` says what follows from it.
-  Asker(const Arguments& arguments, const Store& store, std::string_view if_unknown,
-        bool takes_both = false);
+  TargetArgument(const Arguments& arguments, const Store& store, std::string_view if_unknown,
+                 bool takes_both = false);
 
   [[nodiscard]] Target target() const {
     return profile_ ? Target(user_, *profile_) : Target(user_);

@@ -108,7 +108,7 @@ void trace(const Arguments& arguments) {
   const ListOptions options = list_options_of(arguments);
   if (options.rule.explains()) throw UsageError("a trace is its own explanation; drop --explain");
   const Store store = open_store(arguments, OpenMode::read_only);
-  const Asker asker(arguments, store, "nothing is activated");
+  const TargetArgument asker(arguments, store, "nothing is activated");
   const Trace stages = store.trace(asker.target(), options);
   if (arguments.flag("--dot")) {
     print(fmt::format("digraph net {{\n  rankdir=LR;\n  target [shape=box];\n{}{}{}}}\n",

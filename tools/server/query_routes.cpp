@@ -76,7 +76,7 @@ ListOptions finish_with_list(Members& members) {
   return options;
 }
 
-/// `store` is the one that gave the list.
+/// `store` is the snapshot that gave the list, so that titles come from the same state.
 template <class Answer>
 Response respond_list(std::string_view key, const std::vector<Answer>& list, const Store& store,
                       const ListOptions& options, wire::AnswerStyle style) {
@@ -91,7 +91,7 @@ Response respond_list(std::string_view key, const std::vector<Answer>& list, con
 }
 
 Outcome recommend(Call& call) {
-  const Store& store = call.store;
+  const Store store = call.store.snapshot();
   Members members(call.arguments);
   const Asker asker(members, store);
   const ListOptions options = finish_with_list(members);
@@ -100,7 +100,7 @@ Outcome recommend(Call& call) {
 }
 
 Outcome next(Call& call) {
-  const Store& store = call.store;
+  const Store store = call.store.snapshot();
   Members members(call.arguments);
   const Asker asker(members, store, /*takes_both=*/true);
   const ListOptions options = finish_with_list(members);
@@ -108,14 +108,14 @@ Outcome next(Call& call) {
 }
 
 Outcome trending(Call& call) {
-  const Store& store = call.store;
+  const Store store = call.store.snapshot();
   Members members(call.arguments);
   const ListOptions options = finish_with_list(members);
   return respond_list("items", store.trending(options), store, options, {});
 }
 
 Outcome audience(Call& call) {
-  const Store& store = call.store;
+  const Store store = call.store.snapshot();
   Members members(call.arguments);
   const std::string item = members.require("item", wire::id_of);
   const ListOptions options = finish_with_list(members);
@@ -124,7 +124,7 @@ Outcome audience(Call& call) {
 }
 
 Outcome neighbors(Call& call) {
-  const Store& store = call.store;
+  const Store store = call.store.snapshot();
   Members members(call.arguments);
   const Asker asker(members, store);
   const ListOptions options = finish_with_list(members);
@@ -133,7 +133,7 @@ Outcome neighbors(Call& call) {
 }
 
 Outcome similar(Call& call) {
-  const Store& store = call.store;
+  const Store store = call.store.snapshot();
   Members members(call.arguments);
   const std::string item = members.require("item", wire::id_of);
   const ListOptions options = finish_with_list(members);
@@ -141,7 +141,7 @@ Outcome similar(Call& call) {
 }
 
 Outcome predict(Call& call) {
-  const Store& store = call.store;
+  const Store store = call.store.snapshot();
   Members members(call.arguments);
   const Asker asker(members, store);
   const std::string item = members.require("item", wire::id_of);
@@ -165,7 +165,7 @@ std::vector<Pair> pairs_of(const json::value& value) {
 }
 
 Outcome predict_pairs(Call& call) {
-  const Store& store = call.store;
+  const Store store = call.store.snapshot();
   Members members(call.arguments);
   const std::vector<Pair> pairs = members.require("pairs", pairs_of);
   const Rule rule = finish_with_rule(members);

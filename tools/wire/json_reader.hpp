@@ -30,8 +30,8 @@ double rating_of(const json::value& value, const Scale& scale);
 std::string text_of(const json::value& value);
 const json::array& array_of(const json::value& value);
 
-/// Calls `read`, and puts `place` before the message of whatever it refuses.
-decltype(auto) within(const auto& place, const auto& read) {
+/// Calls `read`. If it throws invalid_input, place() is put before the message.
+decltype(auto) with_place(const auto& place, const auto& read) {
   try {
     return read();
   } catch (const Error& error) {
@@ -40,7 +40,8 @@ decltype(auto) within(const auto& place, const auto& read) {
   }
 }
 
-/// An object's members, each taken by name. A null counts as absent, and _ in a name as -.
+/// The members of a JSON object, which the caller takes out by name. A null member counts as
+/// absent, and an underscore in a name matches a hyphen.
 class Members {
  public:
   explicit Members(const json::value& object);
@@ -51,8 +52,8 @@ class Members {
   /// What `convert` makes of the member, if there is one.
   auto take(std::string_view name, const auto& convert) {
     const json::value* const value = take(name);
-    return within([&] { return std::string(name); },
-                  [&] { return value ? std::optional(convert(*value)) : std::nullopt; });
+    return with_place([&] { return std::string(name); },
+                      [&] { return value ? std::optional(convert(*value)) : std::nullopt; });
   }
   auto require(std::string_view name, const auto& convert) {
     auto converted = take(name, convert);

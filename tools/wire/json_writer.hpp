@@ -26,7 +26,7 @@ class JsonWriter {
   void value(const std::optional<T>& held) {
     held ? value(*held) : raw("null");
   }
-  /// `json` is a value already.
+  /// Appends text that is already JSON.
   void raw(std::string_view json);
 
   JsonWriter& member(std::string_view name, const auto& held) {

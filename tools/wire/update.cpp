@@ -55,7 +55,7 @@ void take_description(Members& members, Batch& batch) {
     if (!fields->is_object()) refuse("fields: expected an object of values by name");
     for (const json::key_value_pair& field : fields->get_object()) {
       const auto name = [&] { return std::string(field.key()); };
-      update.fields[name()] = within(name, [&] { return field_of(field.value()); });
+      update.fields[name()] = with_place(name, [&] { return field_of(field.value()); });
     }
   }
   batch.update(std::move(update));
@@ -91,7 +91,7 @@ void visit_changes(const json::value& message, const auto& visit) {
   if (!message.is_array()) return visit(message);
   for (std::size_t count = 0; const json::value& change : message.get_array()) {
     ++count;
-    within([&] { return fmt::format("change {}", count); }, [&] { visit(change); });
+    with_place([&] { return fmt::format("change {}", count); }, [&] { visit(change); });
   }
 }
 
@@ -137,7 +137,7 @@ Update checked_update(const json::value& message, const Store& store) {
   try {
     store.check(update.batch);
   } catch (const Error&) {
-    // Again one at a time, to say which.
+    // Check the changes again one at a time, so that the message can say which is at fault.
     visit_changes(message,
                   [&](const json::value& change) { store.check(update_of(change, scale).batch); });
     throw;

@@ -14,7 +14,7 @@ class Members;
 /// One write, as an HTTP body or a message in a stream holds it.
 struct Update {
   Batch batch;
-  /// Only a message that holds nothing else has these.
+  /// Set if the message saves settings, in which case the batch is empty.
   std::optional<Settings> settings;
 };
 

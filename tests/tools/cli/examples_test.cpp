@@ -56,10 +56,14 @@ void check_shown(const std::string& part, std::initializer_list<std::string> row
   }
 }
 
-TEST_CASE_FIXTURE(Shell, "every command of the examples and recipes prints what its page shows") {
+TEST_CASE_FIXTURE(Shell, "every command of the manual's worked pages prints what its page shows") {
   std::string name;
   SUBCASE("examples") { name = "examples.md"; }
   SUBCASE("recipes") { name = "recipes.md"; }
+  SUBCASE("tutorial") {
+    name = "tutorial.md";
+    ok("cp '" + (docs() / "../tools/demo/films.csv").string() + "' ratings.csv");
+  }
   ok("cp '" + (docs() / "examples").string() + "'/*.csv .");
   const auto page = examples(name);
   REQUIRE_FALSE(page.empty());
