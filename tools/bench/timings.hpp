@@ -34,6 +34,7 @@ class Timings {
 
   void report(benchmark::State& state) {
     state.counters["median_us"] = percentile(50);
+    state.counters["p90_us"] = percentile(90);
     state.counters["p99_us"] = percentile(99);
   }
 
