@@ -128,16 +128,17 @@ void Meter::measure_lists(const Trial& trial, const Rule& rule, const crn::Worke
 
 void Meter::measure_next(const Trial& trial, const Rule& rule, const crn::Workers& workers) {
   const Plans plans = make_plans(rule, {Question::Kind::next});
+  const Filter filter = trial.lists_rated ? Filter::with_rated() : Filter();
   std::vector<List> lists(trial.askers.size());
   for_each_query(*trial.net, workers, lists.size(), [&](const crn::Net& net, std::size_t i) {
     const auto asker = load_target(net, Side::users, trial.askers[i].user, plans.front());
-    lists[i] = numbers_of(net, make_list(net, asker, plans, count_));
+    lists[i] = numbers_of(net, make_list(net, asker, plans, count_, filter));
   });
   add_lists(trial, lists, next);
 }
 
 void Meter::measure_popularity_as_next(const Trial& trial) {
-  add_lists(trial, lists_from(trial, trial.by_raters, false), next);
+  add_lists(trial, lists_from(trial, trial.by_raters, trial.lists_rated), next);
 }
 
 void Meter::measure_recent(const Trial& trial) {

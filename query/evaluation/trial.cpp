@@ -112,6 +112,14 @@ bool Trial::has_repeats() const {
   return std::ranges::any_of(askers, [](const Asker& asker) { return !asker.repeated.empty(); });
 }
 
+void Trial::count_repeats() {
+  lists_rated = true;
+  for (Asker& asker : askers) {
+    asker.items.insert(asker.items.end(), asker.repeated.begin(), asker.repeated.end());
+    std::ranges::sort(asker.items);
+  }
+}
+
 bool Trial::thin(std::size_t most_askers, std::size_t most_pairs) {
   const std::size_t before = askers.size() + pairs.size();
   const auto lot = [&](Side side, std::optional<Number> number) {

@@ -35,12 +35,15 @@ struct Trial {
   bool thin(std::size_t most_askers, std::size_t most_pairs);
 
   [[nodiscard]] bool has_repeats() const;
+  /// Makes an asker's repeated items as relevant as the new ones, and sets `lists_rated`.
+  void count_repeats();
   /// Whether what is withheld may be taken to come after the training part.
   [[nodiscard]] bool tests_future() const {
     return kind == Split::Kind::time || kind == Split::Kind::given;
   }
 
   Split::Kind kind = Split::Kind::holdout;
+  bool lists_rated = false;  ///< Whether `next` is asked to include what the user has.
   std::unique_ptr<crn::MemoryNet> net;
   std::vector<NumberedPair> pairs;
   std::vector<double> values;  ///< For each pair, as given.

@@ -1,7 +1,7 @@
 #include "crn/cancellation.hpp"
 #include "crn/list_constants.hpp"
 #include "query/evaluation/evaluate.hpp"
-#include "query/evaluation/splitter.hpp"
+#include "query/evaluation/tuning_trials.hpp"
 #include "query/rules/refusals.hpp"
 #include "query/times/plans.hpp"
 #include "query/times/trend.hpp"
@@ -23,11 +23,6 @@ constexpr double least_list_gain = 0.002;
 constexpr double least_rating_gain = 0.0005;
 // A test by time has fewer users, or one item for each.
 constexpr double least_gain_by_time = 0.01;
-
-// Each of the two splits copies its ratings. This many a second of the budget leaves most of it to
-// the search; a store that holds more is tuned on some of its users.
-constexpr double copied_ratings_per_second = 400'000;
-constexpr double least_copied_ratings = 200'000;
 
 // Returns false if the deadline cut the work short.
 bool finishes_by(Clock::time_point deadline, const std::function<void()>& work) {
@@ -62,6 +57,7 @@ void shift_by(std::optional<double>& setting, double step, bool up, double least
 }
 
 constexpr auto moves = std::to_array<Move>({
+    [](Rule& rule, bool up) { scale_by(rule.repeat, 1.6, up, 0.05, 50); },
     [](Rule& rule, bool up) { scale_by(rule.ridge, 2, up, 0.1, 1e5); },
     [](Rule& rule, bool up) { shift_by(rule.novelty, 0.07, up, -0.5, 0.7); },
     [](Rule& rule, bool up) { shift_by(rule.sharpness, 0.6, up, 0, 10); },
@@ -80,11 +76,12 @@ constexpr auto moves = std::to_array<Move>({
 });
 
 // Only live methods are tried, so that a tuned store still needs no training.
-std::vector<Rule> starting_rules(Question::Kind kind) {
+std::vector<Rule> starting_rules(Question::Kind kind, const Trial& trial) {
   if (kind == Question::Kind::next) {
-    // The test is of new items in users' own pasts, which says nothing about these two.
     Rule rule = usual_next_rule();
-    rule.trend = rule.repeat = std::nullopt;
+    // Users' last items are of every age, so they say nothing about the trend.
+    rule.trend.reset();
+    if (!trial.lists_rated) rule.repeat.reset();
     return {rule};
   }
   if (kind == Question::Kind::list) {
@@ -124,7 +121,7 @@ class Climb {
     outcome_.best = current;
     if (!measure(current)) return outcome_;
     std::vector<std::size_t> starts{0};
-    std::vector<Rule> rules = starting_rules(kind_);
+    std::vector<Rule> rules = starting_rules(kind_, *trial_);
     if (kind_ == Question::Kind::list && trial_->tests_future()) {
       rules.insert(rules.begin(), Rule());
       for (Rule& rule : rules) rule.trend = usual_trend_half_life;
@@ -209,59 +206,6 @@ class Climb {
   Tuning::Outcome outcome_;
 };
 
-double user_share(const crn::Net& source, const TuneOptions& options) {
-  const double affordable =
-      std::max(least_copied_ratings, options.budget.count() * copied_ratings_per_second);
-  // However many ratings each has, the sample keeps some hundreds of users.
-  constexpr double least_users = 500;
-  return std::min(1.0, std::max(affordable / static_cast<double>(source.totals().ratings),
-                                least_users / source.totals().known.users));
-}
-
-// Samples shrink with the budget and with the size of the store, so that a trial stays a small part
-// of the whole.
-Trial sampled(Trial trial, const TuneOptions& options, const crn::Workers& workers) {
-  const auto ratings = static_cast<double>(trial.net->totals().ratings);
-  const double effort = options.budget.count() * static_cast<double>(workers.threads());
-  const double askers = effort * std::clamp(3e6 / ratings, 5.0, 30.0);
-  const double pairs = effort * std::min(500.0, 6e8 / ratings / std::max(1.0, ratings / 4e6));
-  trial.thin(static_cast<std::size_t>(std::max(askers, 100.0)),
-             static_cast<std::size_t>(std::max(pairs, 200.0)));
-  return trial;
-}
-
-// By time, the search tests on the tenth before the latest, and the check on the latest.
-Trial trial_for(const storage::StoredNet& source, const TuneOptions& options, bool by_time,
-                bool is_check) {
-  const Split split{.kind = by_time ? Split::Kind::time : Split::Kind::holdout,
-                    .share = by_time ? 0.1 : 0.2,
-                    .seed = options.seed + (is_check ? 1 : 0)};
-  return make_trial(source, {.split = &split,
-                             .user_share = user_share(source, options),
-                             .ignored_share = is_check ? 0 : split.share});
-}
-
-Trial search_trial(const storage::StoredNet& source, const TuneOptions& options) {
-  if (options.by_time) return trial_for(source, options, *options.by_time, false);
-  const Split automatic{.kind = Split::Kind::automatic, .share = 0.1, .seed = options.seed};
-  auto trial = make_trial_by_time(
-      source,
-      {.split = &automatic, .user_share = user_share(source, options), .ignored_share = 0.1});
-  return trial ? std::move(*trial) : trial_for(source, options, false, false);
-}
-
-// Takes half of the askers out of the trial, and returns them. Users have only one last item, so
-// the check of `next` needs other users than its search had.
-std::vector<Trial::Asker> set_aside_askers(Trial& trial, std::uint64_t seed) {
-  const auto is_for_search = [&](const Trial::Asker& asker) {
-    return fraction_of(hash_of(trial.net->name(Side::users, asker.user), ~seed)) < 0.5;
-  };
-  const auto rest = std::ranges::stable_partition(trial.askers, is_for_search);
-  std::vector<Trial::Asker> aside(rest.begin(), rest.end());
-  trial.askers.erase(rest.begin(), rest.end());
-  return aside;
-}
-
 void judge(Tuning::Outcome& outcome, const Evaluation& check, Question::Kind kind) {
   const auto before = outcome.current_score = score_of(check.scorecards[0], kind);
   const auto after = outcome.best_score = score_of(check.scorecards[1], kind);
@@ -291,22 +235,17 @@ Tuning tune(const storage::StoredNet& source, const Settings& saved, const TuneO
   const Settings current{saved.lists.value_or(Rule()), saved.ratings.value_or(Rule()),
                          saved.next.value_or(Rule())};
   Tuning tuning;
-  std::optional<Trial> last_items;
+  std::optional<NextTrials> next;
   if (has_times(source)) {
-    // These lists are cheap and each has one right answer, so the samples are larger.
-    const auto most_askers = static_cast<std::size_t>(
-        std::max(200.0, 100 * options.budget.count() * static_cast<double>(workers.threads())));
-    last_items = make_last_items_trial(source, options.seed, user_share(source, options));
-    last_items->thin(2 * most_askers, 0);
-    std::vector<Trial::Asker> for_check = set_aside_askers(*last_items, options.seed);
-    tuning.next = Climb(*last_items, Question::Kind::next, options, workers, at(0.3), report)
+    next = next_trials(source, options, workers);
+    tuning.next = Climb(next->trial, Question::Kind::next, options, workers, at(0.3), report)
                       .run(*current.next);
-    last_items->askers = std::move(for_check);
+    next->trial.askers = std::move(next->askers_for_check);
   }
   bool by_time = false;
   {
     const auto began = Clock::now();
-    const Trial trial = sampled(search_trial(source, options), options, workers);
+    const Trial trial = search_trial(source, options, workers);
     by_time = trial.kind == Split::Kind::time;
     // The second split will take as long to make as this one did.
     const Clock::time_point search_ends = at(0.87) - (Clock::now() - began);
@@ -320,13 +259,18 @@ Tuning tune(const storage::StoredNet& source, const Settings& saved, const TuneO
   Comparison check(
       {{"current", current}, {"tuned", {tuning.lists.best, tuning.ratings.best, tuning.next.best}}},
       options.count, options.sweep_k);
-  if (last_items) check.run_next(*std::exchange(last_items, {}), workers);
-  check.run(sampled(trial_for(source, options, by_time, true), options, workers), workers, {});
+  const bool next_counts_repeats = next && next->trial.lists_rated;
+  if (next) check.run_next(std::exchange(next, {})->trial, workers);
+  check.run(check_trial(source, options, by_time, workers), workers, {});
   tuning.evaluation = check.result();
   if (const double share = user_share(source, options); share < 1) {
     tuning.evaluation.notes.push_back(fmt::format(
         "to keep its budget, the search learned from {:.2g}% of the users; a longer one takes more",
         100 * share));
+  }
+  if (next_counts_repeats) {
+    tuning.evaluation.notes.emplace_back(
+        "next was tuned with the users' own items listed, and a return to one counts as a hit");
   }
   judge(tuning.lists, tuning.evaluation, Question::Kind::list);
   judge(tuning.ratings, tuning.evaluation, Question::Kind::estimate);
