@@ -136,7 +136,8 @@ class Matches {
     // All the histories are asked for before any is read, so that their cache misses overlap.
     for (Match& match : matches_) {
       match.history = &net.history(match.user);
-      __builtin_prefetch(&match.history->entries().back());
+      const auto entries = match.history->entries();
+      if (!entries.empty()) __builtin_prefetch(&entries.back());
     }
     for (Match& match : matches_) {
       const auto position = match.history->find(recent[match.recent].item);
