@@ -31,6 +31,10 @@ std::vector<Column> parse_columns(std::string_view text);
 std::string_view name_of(Column column);
 /// Reads a number, or a word that Scale::value_of_label knows.
 double parse_value(std::string_view text, const Scale& scale);
+
+/// An id as export_csv writes it, which puts an apostrophe before one that a spreadsheet would
+/// alter.
+std::string parse_id(std::string_view text);
 /// Epoch seconds, or a date with or without the time of day. With no offset it is in UTC.
 Time parse_time(std::string_view text);
 

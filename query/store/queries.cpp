@@ -92,6 +92,9 @@ Estimate Store::predict(Target target, std::string_view item, const Rule& rule) 
 }
 
 Trace Store::trace(Target target, const ListOptions& options) const {
+  query::refuse_if(
+      query::needs_arranging(options) || options.again || options.saved,
+      "a trace follows a list of users, and takes none of the controls on lists of items");
   const query::Plan plan = query::make_plans(options.rule, {Kind::neighbors}).front();
   query::refuse_if(plan.latent.has_value(),
                    "a trace follows the net, and a latent model finds its peers without it");

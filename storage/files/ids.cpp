@@ -1,5 +1,7 @@
 #include "storage/files/ids.hpp"
 
+#include <cairn/files.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -68,3 +70,7 @@ std::string_view without_apostrophe(std::string_view text) {
 }
 
 }  // namespace cairn::files
+
+std::string cairn::parse_id(std::string_view text) {
+  return std::string(files::without_apostrophe(text));
+}

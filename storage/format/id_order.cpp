@@ -24,7 +24,7 @@ std::string node_key(std::uint64_t node) {
 
 bool is_leaf(const IdNode& node) { return node.entries.empty() || node.entries.front().child == 0; }
 
-std::uint64_t total_of(std::span<const IdNode::Entry> entries) {
+std::uint64_t ids_below(std::span<const IdNode::Entry> entries) {
   std::uint64_t total = 0;
   for (const IdNode::Entry& entry : entries) total += entry.count;
   return total;
@@ -89,7 +89,7 @@ std::uint64_t rank_of(const Snapshot& snapshot, const IdNode& node, std::string_
                       int depth) {
   const std::size_t entries = count_up_to(node, id);
   if (is_leaf(node) || entries == 0) return entries;
-  return total_of(std::span(node.entries).first(entries - 1)) +
+  return ids_below(std::span(node.entries).first(entries - 1)) +
          rank_of(snapshot, read_node(snapshot, node.entries[entries - 1].child), id, deeper(depth));
 }
 
@@ -111,12 +111,12 @@ void collect(const Snapshot& snapshot, IdNode node, std::uint64_t skip, std::siz
 }  // namespace
 
 std::uint64_t count_ids(const Snapshot& snapshot) {
-  return total_of(read_node(snapshot, root_node).entries);
+  return ids_below(read_node(snapshot, root_node).entries);
 }
 
 Page<std::string> read_id_page(const Snapshot& snapshot, const PageOptions& options) {
   IdNode top = read_node(snapshot, root_node);
-  Page<std::string> page{{}, total_of(top.entries)};
+  Page<std::string> page{{}, ids_below(top.entries)};
   const std::uint64_t first = rank_of(snapshot, top, options.after, 0) +
                               std::min<std::uint64_t>(options.offset, page.total);
   collect(snapshot, std::move(top), first, options.count, page.entries, 0);
@@ -133,7 +133,7 @@ IdNode& IdOrderEdits::node(std::uint64_t number) {
 }
 
 IdNode::Entry IdOrderEdits::add_node(NodeEntries entries) {
-  IdNode::Entry link{entries.front().id, ++node(root_node).last_node, total_of(entries)};
+  IdNode::Entry link{entries.front().id, ++node(root_node).last_node, ids_below(entries)};
   nodes_[link.child].entries = std::move(entries);
   changed_.insert(link.child);
   return link;
@@ -151,7 +151,7 @@ void IdOrderEdits::mend(IdNode& parent, std::size_t position) {
   if (entries.size() <= most_entries) return;
   NodeEntries upper(entries.begin() + (most_entries / 2), entries.end());
   entries.resize(most_entries / 2);
-  link->count = total_of(entries);
+  link->count = ids_below(entries);
   parent.entries.insert(link + 1, add_node(std::move(upper)));
 }
 

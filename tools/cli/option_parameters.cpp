@@ -54,8 +54,14 @@ Parameter parameter_of(const options::Description& option) {
 options::Texts texts_of(const options::Description& option, const Arguments& arguments) {
   const std::string name = dashed(option.name);
   if (option.type == Type::repeated) return arguments.texts(name);
-  return option.takes_many() ? read_list(arguments.text(name))
-                             : options::Texts(1, arguments.text(name));
+  const std::string& text = arguments.text(name);
+  if (!option.takes_many()) return {text};
+  options::Texts texts = read_list(text);
+  // A file of ids is often a column of an export.
+  if (option.type == Type::list && text.starts_with('@')) {
+    for (std::string& id : texts) id = parse_id(id);
+  }
+  return texts;
 }
 
 }  // namespace cairn::cli

@@ -6,6 +6,7 @@
 #include "tools/python/records.hpp"
 #include "tools/python/tables.hpp"
 
+#include <cmath>
 #include <functional>
 #include <utility>
 
@@ -37,10 +38,43 @@ Step add(py::handle user, py::handle item, py::handle amount, py::handle time) {
        time = time_of(time)](Batch& batch, const Scale&) { batch.add(user, item, amount, time); };
 }
 
-Step describe(py::handle item, py::handle title, py::handle tags) {
-  return [item = item_of(item), title = std::string(text_of(title, "the title")),
-          tags = ids_of(tags, "tags")](Batch& batch, const Scale&) {
-    batch.describe(item, title, tags);
+std::optional<FieldValue> field_of(py::handle value, const std::string& name) {
+  if (value.is_none()) return {};
+  if (py::isinstance<py::str>(value)) return std::string(text_of(value, name));
+  if (is_bool(value)) return flag_of(value, name) ? "true" : "false";
+  // A whole number that a double would round is kept as its digits.
+  if (PyIndex_Check(value.ptr()) != 0) return parse_field(id_of(value, name));
+  if (py::hasattr(value, "isoformat")) return std::string(py::str(value.attr("isoformat")()));
+  // A data frame marks a missing value with NaN.
+  const double number = number_of(value, name);
+  return std::isnan(number) ? std::nullopt : std::optional<FieldValue>(number);
+}
+
+Step describe(py::handle item, py::handle title, py::handle tags, py::handle fields) {
+  CatalogUpdate update{item_of(item)};
+  if (!title.is_none()) update.title = text_of(title, "the title");
+  if (!tags.is_none()) update.tags = ids_of(tags, "tags");
+  if (!fields.is_none()) {
+    if (!py::isinstance<py::dict>(fields)) refuse_type("fields", "a dict", fields);
+    for (const auto& [key, value] : py::reinterpret_borrow<py::dict>(fields)) {
+      const std::string name(text_of(key, "a field's name"));
+      update.fields[name] = field_of(value, name);
+    }
+  }
+  return [update](Batch& batch, const Scale&) { batch.update(update); };
+}
+
+Step save_list(py::handle name, const py::kwargs& keywords) {
+  const ListOptions list = take_options(options::list_options(), keywords);
+  refuse_leftovers(keywords);
+  return [name = std::string(text_of(name, "the name")), list](Batch& batch, const Scale&) {
+    batch.save_list(name, list);
+  };
+}
+
+Step delete_list(py::handle name) {
+  return [name = std::string(text_of(name, "the name"))](Batch& batch, const Scale&) {
+    batch.delete_list(name);
   };
 }
 
@@ -136,8 +170,12 @@ void bind_changes(Changes changes) {
                   "Moves every rating of a user to another.");
   changes.in_both("merge_item", of_two_ids<&Batch::merge_item, item_of>, "item"_a, "into"_a,
                   "Moves every rating of an item to another.");
-  changes.in_both("describe", describe, "item"_a, "title"_a = "", "tags"_a = py::tuple(),
-                  "Replaces an item's title and tags.");
+  changes.in_both(
+      "describe", describe, "item"_a, "title"_a = none, "tags"_a = none, "fields"_a = none,
+      "Changes the parts of an item's entry that are given. A field of None is removed.");
+  changes.in_both("save_list", save_list, "name"_a,
+                  "Keeps filters and boosts under a name, for a list's `saved`.");
+  changes.in_both("delete_list", delete_list, "name"_a, "Removes a saved list.");
   changes.in_both("hide", of_one_id<&Batch::hide, item_of>, "item"_a,
                   "Keeps an item out of every list. Its ratings stay.");
   changes.in_both("unhide", of_one_id<&Batch::unhide, item_of>, "item"_a,

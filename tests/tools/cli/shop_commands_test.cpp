@@ -32,6 +32,8 @@ TEST_CASE_FIXTURE(Shop, "a file of prices changes nothing else") {
 
 TEST_CASE_FIXTURE(Shop, "what was bought is listed again, whatever its id starts with") {
   CHECK(column("cairn recommend s ann --again", "item") == "tea -5off");
+  ok("cairn export s --user ann | tail -n +2 | cut -d, -f2 > bought.txt");
+  CHECK(column("cairn recommend s ann --include-rated --only @bought.txt", "item") == "tea -5off");
 }
 
 TEST_CASE_FIXTURE(Shop, "a saved list is shown, used and deleted") {
