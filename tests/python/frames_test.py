@@ -19,7 +19,7 @@ def test_a_frame_gets_a_files_decisions(frame_of: Any, tmp_path: Path) -> None:
                       "when": [datetime(2024, 1, 31), None]})
     summary = cairn.import_files(tmp_path / "s", frame)
     assert summary.files[0].columns == ["item", "user", "rating", "time"]
-    assert summary.scale == cairn.Scale("0.5:5:0.5")
+    assert (summary.users, summary.items, summary.scale) == (2, 2, cairn.Scale("0.5:5:0.5"))
     with cairn.open(tmp_path / "s") as store:
         assert store.ratings_of(20) == [cairn.Rating(" ann", "20", 4.5, 1706659200)]
         assert store.ratings_of(21) == [cairn.Rating("b,\"ob", "21", 2, None)]

@@ -80,6 +80,7 @@ void bind_scale(py::module_& module) {
       .def_static("binary", &Scale::binary)
       .def_static("unary", &Scale::unary)
       .def_static("counts", &Scale::counts)
+      .def_static("logarithmic", &Scale::logarithmic, "unit"_a)
       .def_property_readonly("kind", kind_of)
       .def_property_readonly("levels", &Scale::levels)
       .def_property_readonly("low", &Scale::low)

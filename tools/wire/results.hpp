@@ -86,9 +86,9 @@ CAIRN_RESULT(Covariances, (ids, values),
 CAIRN_RESULT(LoadSummary, (rows, added, replaced, outdated),
              "`outdated` rows lost to a rating with a later time.")
 CAIRN_RESULT(FileSummary, (name, columns, header, rows, skipped, held_back, bad, faults, title_rows,
-                           matrix),
+                           matrix, first_time, last_time, counted_before),
              "How a file was read. `faults` describes the first of the `bad` rows.")
-CAIRN_RESULT(ImportSummary, (files, load, scale, scale_inferred),
+CAIRN_RESULT(ImportSummary, (files, load, scale, scale_inferred, users, items),
              "What an import read and stored.")
 CAIRN_RESULT(IngestSummary, (file, durable, resumed, completed_row, stopped),
              "`durable` rows of the input are on disk, `resumed` of them from earlier runs.")

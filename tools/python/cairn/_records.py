@@ -229,6 +229,9 @@ class FileSummary(NamedTuple):
     faults: list[str]
     title_rows: int
     matrix: bool
+    first_time: int | None
+    last_time: int | None
+    counted_before: int
 
 
 class LoadSummary(NamedTuple):
@@ -247,6 +250,8 @@ class ImportSummary(NamedTuple):
     load: LoadSummary
     scale: Scale
     scale_inferred: bool
+    users: int
+    items: int
 
 
 class IngestSummary(NamedTuple):
