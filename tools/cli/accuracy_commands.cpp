@@ -105,7 +105,7 @@ Result with_progress(std::string_view job, auto options, auto run) {
 }
 
 void evaluate(const Arguments& arguments) {
-  EvaluationOptions options{.split = split_of(arguments), .rule = rule_of(arguments)};
+  EvaluationOptions options{.split = split_of(arguments), .rule = rule_of(arguments), .liked_only = arguments.flag("--liked-only")};
   arguments.read("-n", [&](auto text) { options.count = options::parse_count(text, 1); });
   arguments.read("--sample", [&](auto text) { options.sample = options::parse_count(text); });
   const Store store = open_store(arguments, OpenMode::read_only);
@@ -203,6 +203,7 @@ std::vector<Command> accuracy_commands() {
       {"--folds", "Test on each of K random parts in turn", optional, "K"},
       {"--leave-one-out", "Test on one random rating of each user", flag},
       {"--by-time", "Test on the latest share (with times, the default is 0.2)", optional, "SHARE"},
+      {"--liked-only", "Count only ratings in the top three tenths of the scale as hits", flag},
       {"--sample", "Test about N users, or all with 0 (default: 2000 on a large store)", optional,
        "N"},
   };
