@@ -39,8 +39,8 @@ bool is_sequence(py::handle object) {
 void refuse(const std::string& message) { throw Error(ErrorKind::invalid_input, message); }
 
 void refuse_type(std::string_view what, std::string_view expected, py::handle given) {
-  throw Fault("InvalidTypeError", std::string(what) + " must be " + std::string(expected) +
-                                      ", not " + described(given));
+  throw BindingError("InvalidTypeError", std::string(what) + " must be " + std::string(expected) +
+                                             ", not " + described(given));
 }
 
 bool is_bool(py::handle object) {
@@ -142,7 +142,7 @@ double seconds_of(py::handle object) {
 
 std::optional<Time> time_at(double seconds) {
   if (std::isnan(seconds)) return {};
-  // The library refuses far less than this, but only what a Time can hold reaches it.
+  // The library checks the range of years, but first the number must fit in a Time.
   if (std::abs(seconds) >= 0x1p63) refuse("the time is not in the years 1 to 9999");
   return static_cast<Time>(std::floor(seconds));
 }
@@ -154,7 +154,7 @@ std::optional<Scale> scale_of(py::handle object) {
   return Scale::parse(text_of(object, "scale"));
 }
 
-Asker::Asker(py::handle object) {
+TargetArgument::TargetArgument(py::handle object) {
   const bool is_dict = py::isinstance<py::dict>(object);
   if (!is_dict && !is_sequence(object) && !PyAnySet_Check(object.ptr())) {
     user_ = user_of(object);
@@ -174,7 +174,7 @@ Asker::Asker(py::handle object) {
   }
 }
 
-Target Asker::target(const Store& store) {
+Target TargetArgument::target(const Store& store) {
   if (user_) return *user_;
   const Scale scale = store.scale();
   for (std::size_t at = 0; at < profile_.size(); ++at) {

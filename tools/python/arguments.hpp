@@ -14,46 +14,48 @@
 #include <variant>
 #include <vector>
 
-// Python objects as the library's arguments. `what` names the argument in a refusal.
+// Converts Python objects to the library's arguments. `what` names the argument in an error
+// message.
 
 namespace cairn::python {
 
-/// An error that has no ErrorKind, by the name of its class in cairn._errors.
-struct Fault : std::runtime_error {
-  Fault(const char* name, const std::string& message) : runtime_error(message), type(name) {}
+/// An error of the bindings themselves, which has no ErrorKind. `type` names its class in
+/// cairn._errors.
+struct BindingError : std::runtime_error {
+  BindingError(const char* name, const std::string& message) : runtime_error(message), type(name) {}
   const char* type;
 };
 
 [[noreturn]] void refuse(const std::string& message);
 [[noreturn]] void refuse_type(std::string_view what, std::string_view expected, py::handle given);
 
-/// Runs `work`, and puts place() before the message of a refusal.
+/// Runs `work`. If it throws, place() is put before the message, as in "row 3: ...".
 template <class Place, class Work>
-auto blaming(const Place& place, const Work& work) {
+auto with_place(const Place& place, const Work& work) {
   try {
     return work();
   } catch (const Error& error) {
     throw error.at(place());
-  } catch (const Fault& fault) {
-    throw Fault(fault.type, std::string(place()) + ": " + fault.what());
+  } catch (const BindingError& fault) {
+    throw BindingError(fault.type, std::string(place()) + ": " + fault.what());
   }
 }
 
 template <class Work>
 auto in_row(std::size_t row, const Work& work) {
-  return blaming([row] { return "row " + std::to_string(row); }, work);
+  return with_place([row] { return "row " + std::to_string(row); }, work);
 }
 
 bool is_bool(py::handle object);
 bool flag_of(py::handle object, std::string_view what);
 std::uint64_t whole_of(py::handle object, std::string_view what);
 double number_of(py::handle object, std::string_view what);
-/// Lasts as long as the object.
+/// The view is valid for as long as the object lives.
 std::string_view text_of(py::handle object, std::string_view what);
 std::filesystem::path path_of(py::handle object);
-/// True for a callable and false for None.
+/// Returns true for a callable and false for None, and raises for anything else.
 bool callable_or_none(py::handle object, std::string_view what);
-/// Any iterable but a string, which would pass for its letters.
+/// Accepts any iterable except a string, which would be taken as a list of its letters.
 py::list list_of(py::handle object, std::string_view what);
 
 /// A string, or an integer as its decimal string.
@@ -73,7 +75,7 @@ class Value {
   std::variant<std::monostate, double, std::string> value_;
 };
 
-/// NaN for None and its like.
+/// Epoch seconds, or NaN for a missing time: None, NaN or NaT.
 double seconds_of(py::handle object);
 std::optional<Time> time_at(double seconds);
 inline std::optional<Time> time_of(py::handle object) { return time_at(seconds_of(object)); }
@@ -82,10 +84,10 @@ inline std::optional<Time> time_of(py::handle object) { return time_at(seconds_o
 std::optional<Scale> scale_of(py::handle object);
 
 /// A user's id, or a visitor's ratings as a dict or a list.
-class Asker {
+class TargetArgument {
  public:
-  explicit Asker(py::handle object);
-  /// Lasts as long as this does. Needs no GIL.
+  explicit TargetArgument(py::handle object);
+  /// The result points into this object. It can be called without the GIL.
   Target target(const Store& store);
 
  private:

@@ -40,7 +40,7 @@ class IdColumn {
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  /// Lasts until the next call.
+  /// The view is valid until the next call.
   std::string_view operator[](std::size_t row) {
     if (integers_.ptr == nullptr) {
       return std::string_view(text_).substr(bounds_[row], bounds_[row + 1] - bounds_[row]);

@@ -78,10 +78,8 @@ py::object ingest_file(Handle& handle, py::handle path, py::handle source, py::h
     options.on_durable = [&](std::uint64_t rows) { callbacks.enter([&] { on_durable(rows); }); };
   }
   if (!stop.is_none() && !py::hasattr(stop, "is_set")) refuse_type("stop", "an Event", stop);
-  // Apart from the others, so that Ctrl-C lets on_durable hear of the last rows.
-  Callbacks watch;
   const auto should_stop = [&] {
-    return watch.enter(
+    return callbacks.enter(
         [&] { return handle.closed() || (!stop.is_none() && py::bool_(stop.attr("is_set")())); });
   };
   return to_python(handle.run([&, file = path_of(path)](Store& store) {
@@ -93,7 +91,8 @@ void export_file(Handle& handle, py::handle path, py::handle user, py::handle it
   if (!user.is_none() && !item.is_none()) refuse("export takes a user or an item, not both");
   const auto by = user.is_none() ? std::nullopt : std::optional(user_of(user));
   const auto of = item.is_none() ? std::nullopt : std::optional(item_of(item));
-  handle.run([&, file = path_of(path)](Store& store) {
+  handle.run([&, file = path_of(path)](const Store& open) {
+    const Store store = open.snapshot();
     std::ofstream out(file, std::ios::binary);
     const auto require_written = [&] {
       if (out) return;

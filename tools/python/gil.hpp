@@ -36,11 +36,11 @@ auto without_gil(const Work& work) {
 /// Runs `work` under the GIL, on any thread.
 template <class Work>
 auto with_gil(const Work& work) {
-  struct StoredRating {
+  struct Acquired {
     PyGILState_STATE state = take_gil_or_sleep(PyGILState_Ensure);
-    ~StoredRating() { PyGILState_Release(state); }
+    ~Acquired() { PyGILState_Release(state); }
   };
-  const StoredRating held;
+  const Acquired held;
   return work();
 }
 

@@ -25,6 +25,7 @@ Handle::Handle(Store store)
     : store_(std::make_unique<Store>(std::move(store))), forks_at_opening_(forks()) {}
 
 Handle::~Handle() {
+  snapshots_->erase(this);
   // Closing would wait for threads that only the parent has.
   if (inherited()) std::ignore = store_.release();
 }
@@ -42,6 +43,11 @@ Handle::Call::~Call() {
 void Handle::close() {
   if (inherited()) return;
   closed_ = true;
+  snapshots_->erase(this);
+  while (!is_snapshot_ && !snapshots_->empty()) {
+    // Through its Python object, which keeps it alive while close() lets other threads run.
+    py::cast(snapshots_->begin()->first, py::return_value_policy::reference).attr("close")();
+  }
   release_if_idle();
   while (calls_ > 0 && !Callbacks::running()) {
     without_gil([] { std::this_thread::sleep_for(std::chrono::milliseconds(1)); });
@@ -53,14 +59,31 @@ bool Handle::closed() const { return closed_ || inherited(); }
 
 void Handle::require_open() const {
   if (!closed()) return;
-  throw Fault("ClosedError",
-              closed_ ? "the store is closed"
-                      : "the store was opened before this process forked; open it again here");
+  throw BindingError("ClosedError",
+                     closed_
+                         ? "the store is closed"
+                         : "the store was opened before this process forked; open it again here");
 }
 
-void Handle::refuse_in_callback(std::string_view name) const {
-  if (calls_ == 0 || !Callbacks::running()) return;
-  refuse(std::string(name) + " waits for the calls under way, so a callback cannot ask for it");
+void Handle::refuse_if_waiting_for_self(std::string_view name) const {
+  if (is_snapshot_) return;
+  if (calls_ > 0 && Callbacks::running()) {
+    refuse(std::string(name) + " waits for the calls under way, so a callback cannot ask for it");
+  }
+  for (const auto& [snapshot, thread] : *snapshots_) {
+    if (thread != std::this_thread::get_id()) continue;
+    refuse(std::string(name) + " waits for open snapshots, so close this thread's first");
+  }
+}
+
+std::unique_ptr<Handle> Handle::snapshot() {
+  auto handle = std::make_unique<Handle>(run([](const Store& store) { return store.snapshot(); }));
+  // Another thread may have closed this one meanwhile.
+  require_open();
+  handle->is_snapshot_ = true;
+  handle->snapshots_ = snapshots_;
+  snapshots_->emplace(handle.get(), std::this_thread::get_id());
+  return handle;
 }
 
 bool Handle::inherited() const { return forks() != forks_at_opening_; }

@@ -6,9 +6,10 @@
 #include <cairn/store.hpp>
 
 #include <chrono>
-#include <exception>
+#include <map>
 #include <memory>
 #include <string_view>
+#include <thread>
 
 namespace cairn::python {
 
@@ -33,10 +34,15 @@ class Handle {
   void close();
   [[nodiscard]] bool closed() const;
   void require_open() const;
-  /// For a call that waits for the others, and so would wait for ever in one of their callbacks.
-  void refuse_in_callback(std::string_view name) const;
+  /// For a call that waits for every query and snapshot. It would wait for ever in a query's
+  /// callback, or on a thread that has a snapshot open.
+  void refuse_if_waiting_for_self(std::string_view name) const;
+  /// Closing this handle closes the snapshot too.
+  std::unique_ptr<Handle> snapshot();
 
  private:
+  using Snapshots = std::map<Handle*, std::thread::id>;
+
   class Call {
    public:
     explicit Call(Handle& handle);
@@ -55,29 +61,26 @@ class Handle {
   std::size_t calls_ = 0;
   unsigned forks_at_opening_;
   bool closed_ = false;
+  /// The open snapshots of one store, each with the thread that took it. They all share this.
+  std::shared_ptr<Snapshots> snapshots_ = std::make_shared<Snapshots>();
+  bool is_snapshot_ = false;
 };
 
-/// The way back into Python from one call of the library, on whichever thread that uses.
+/// Lets one call of the library run Python code, from whichever threads that call uses.
 class Callbacks {
  public:
-  /// Runs pending signal handlers and then `work`, under the GIL. After one failure every later
-  /// entry fails alike, which stops the job's other threads.
+  /// Runs pending signal handlers and then `work`, under the GIL.
   template <class Work>
-  auto enter(const Work& work) {
+  auto enter(const Work& work) const {
     return with_gil([&] {
-      if (fault_) std::rethrow_exception(fault_);
       const Depth depth;
-      try {
-        if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-        return work();
-      } catch (...) {
-        fault_ = std::current_exception();
-        throw;
-      }
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+      return work();
     });
   }
 
-  /// Lets Ctrl-C in. Cheap enough to call often, from one thread at a time.
+  /// Raises KeyboardInterrupt if Ctrl-C was pressed. It is cheap enough to call often, but only
+  /// from one thread at a time.
   void poll();
   /// Calls `callback`, or only polls if that is None. It must outlive the result.
   Progress progress(py::handle callback);
@@ -93,7 +96,6 @@ class Callbacks {
     static inline thread_local int level = 0;
   };
 
-  std::exception_ptr fault_;
   std::chrono::steady_clock::time_point next_poll_;
 };
 

@@ -25,7 +25,7 @@ bool set_option(options::Table<Owner> table, Owner& owner, std::string_view keyw
   if (option == nullptr || keyword.find('-') != std::string_view::npos) return false;
   if (value.is_none()) return true;
   const options::Texts texts = texts_of(*option, keyword, value);
-  blaming([&] { return keyword; }, [&] { option->set(owner, texts); });
+  with_place([&] { return keyword; }, [&] { option->set(owner, texts); });
   return true;
 }
 

@@ -44,7 +44,7 @@ void translate(std::exception_ptr fault) {
     std::rethrow_exception(std::move(fault));
   } catch (const Error& error) {
     raise(class_for(error.kind()), error.message(advice_for));
-  } catch (const Fault& error) {
+  } catch (const BindingError& error) {
     raise(error.type, error.what());
   }
 }
@@ -179,21 +179,21 @@ void bind_upkeep(StoreClass& store) {
           [](Handle& self, py::handle scale) {
             const auto wanted = scale_of(scale);
             if (!wanted) refuse_type("scale", "a Scale or a str", scale);
-            self.refuse_in_callback("rescale");
+            self.refuse_if_waiting_for_self("rescale");
             self.run([&](Store& open) { open.rescale(*wanted); });
           },
           "scale"_a, "Moves to a scale that holds every value as it was given.")
       .def(
           "compact",
           [](Handle& self) {
-            self.refuse_in_callback("compact");
+            self.refuse_if_waiting_for_self("compact");
             self.run(std::mem_fn(&Store::compact));
           },
           "Rewrites the files without anything removed or forgotten.")
       .def(
           "repair",
           [](Handle& self) {
-            self.refuse_in_callback("repair");
+            self.refuse_if_waiting_for_self("repair");
             return to_python(self.run(std::mem_fn(&Store::repair)));
           },
           "Builds the store afresh from all that can still be read.");

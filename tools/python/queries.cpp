@@ -30,7 +30,7 @@ py::object answer_list(Handle& handle, const py::kwargs& keywords, const Ask& as
 
 template <auto query>
 py::object list_for_user(Handle& handle, py::handle user, const py::kwargs& keywords) {
-  Asker asker(user);
+  TargetArgument asker(user);
   return answer_list(handle, keywords, [&](Store& store, const ListOptions& options) {
     return (store.*query)(asker.target(store), options);
   });
@@ -38,7 +38,7 @@ py::object list_for_user(Handle& handle, py::handle user, const py::kwargs& keyw
 
 py::object next(Handle& handle, py::handle user, py::handle basket, const py::kwargs& keywords) {
   if (basket.is_none()) return list_for_user<&Store::next>(handle, user, keywords);
-  Asker visitor(basket);
+  TargetArgument visitor(basket);
   return answer_list(handle, keywords,
                      [&, id = user_of(user)](Store& store, const ListOptions& options) {
                        const Profile* const profile = visitor.target(store).profile();
@@ -113,7 +113,7 @@ py::dict saved_lists(Handle& handle) {
 }
 
 py::object predict(Handle& handle, py::handle user, py::handle item, const py::kwargs& keywords) {
-  Asker asker(user);
+  TargetArgument asker(user);
   const std::string id = item_of(item);
   const Rule rule = rule_of(keywords);
   return to_python(
@@ -165,6 +165,8 @@ void bind_queries(py::module_& module, StoreClass& store) {
            "Stores the peer groups or latent model of a method, in place of the last.")
       .def("ranks_by_estimate", store_ranks_by_estimate,
            "Whether recommend() scores by estimated rating, given the saved settings.")
+      .def("snapshot", &Handle::snapshot,
+           "A read-only store that stays at the present state. Use it in a `with` block.")
       .def("covariances", covariances, "The matrix whose eigenvectors svd or pca takes.")
       .def("ratings_by", look_up<&Store::ratings_by, user_of>, "user"_a,
            "A user's ratings as given, sorted by item.")

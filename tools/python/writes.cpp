@@ -18,7 +18,7 @@ using py::literals::operator""_a;
 /// One change. It joins a Batch only when it is written, since a label needs the store's scale.
 using Step = std::function<void(Batch&, const Scale&)>;
 
-struct Draft {
+struct PendingBatch {
   std::vector<Step> steps;
 };
 
@@ -118,7 +118,7 @@ std::size_t write_step(Handle& handle, const Step& step) {
 }
 
 /// Under the GIL, since another thread may be adding to the draft.
-Batch batch_for(Handle& handle, const Draft& draft) {
+Batch batch_for(Handle& handle, const PendingBatch& draft) {
   const Scale scale = handle.run(std::mem_fn(&Store::scale));
   Batch batch;
   for (const Step& step : draft.steps) step(batch, scale);
@@ -127,14 +127,14 @@ Batch batch_for(Handle& handle, const Draft& draft) {
 
 /// Binds each change as a method of Batch, and of Store, where it is written at once.
 struct Changes {
-  py::class_<Draft>& batch;
+  py::class_<PendingBatch>& batch;
   StoreClass& store;
 
   template <class... Handles, class... Extra>
   void in_batch(const char* name, Step (*make)(Handles...), const Extra&... extra) {
     batch.def(
         name,
-        [make](Draft& draft, Handles... arguments) -> Draft& {
+        [make](PendingBatch& draft, Handles... arguments) -> PendingBatch& {
           draft.steps.push_back(make(arguments...));
           return draft;
         },
@@ -190,7 +190,7 @@ void bind_changes(Changes changes) {
                    "Makes the batch safe to send again: for a day, a repeat changes nothing.");
 }
 
-py::object read_catalog_into(py::handle path, Draft& draft, const py::kwargs& keywords) {
+py::object read_catalog_into(py::handle path, PendingBatch& draft, const py::kwargs& keywords) {
   Callbacks callbacks;
   FileFormat format = format_of(keywords, callbacks);
   const TableFile file(path, format);
@@ -205,8 +205,8 @@ py::object read_catalog_into(py::handle path, Draft& draft, const py::kwargs& ke
 }  // namespace
 
 void bind_writes(py::module_& module, StoreClass& store) {
-  py::class_<Draft> batch(module, "Batch",
-                          "Changes that Store.write applies in order, all or none.");
+  py::class_<PendingBatch> batch(module, "Batch",
+                                 "Changes that Store.write applies in order, all or none.");
   batch.def(py::init());
   bind_changes({batch, store});
   module.def("read_catalog", read_catalog_into, "file"_a, "batch"_a,
@@ -214,14 +214,14 @@ void bind_writes(py::module_& module, StoreClass& store) {
   store
       .def(
           "write",
-          [](Handle& self, const Draft& draft) {
+          [](Handle& self, const PendingBatch& draft) {
             return self.run(
                 [ready = batch_for(self, draft)](Store& open) { return open.write(ready); });
           },
           "batch"_a, "Applies all of a batch or none. Returns how many changes had an effect.")
       .def(
           "check",
-          [](Handle& self, const Draft& draft) {
+          [](Handle& self, const PendingBatch& draft) {
             self.run([ready = batch_for(self, draft)](Store& open) { open.check(ready); });
           },
           "batch"_a, "Raises what write() would for a bad id, value or time, and writes nothing.")
