@@ -26,7 +26,8 @@ thread_local std::int64_t allocations_left = -1;
 // As the standard says, a failed attempt calls the new-handler, and then there is another attempt.
 void* operator new(std::size_t bytes) {
   for (;;) {
-    const bool fails = allocations_left >= 0 && allocations_left-- == 0;
+    const bool fails = allocations_left == 0;
+    if (allocations_left >= 0) --allocations_left;
     // NOLINTNEXTLINE(*-no-malloc)
     if (void* const memory = fails ? nullptr : std::malloc(std::max<std::size_t>(bytes, 1))) {
       return memory;
@@ -77,6 +78,7 @@ TEST_CASE("with little address space an erasure happens or is refused, and the s
   constexpr std::size_t raters = 20'000;
   const TempFolder temp;
   std::vector<Rating> rows;
+  rows.reserve(raters);
   for (std::size_t user = 0; user < raters; ++user) rows.push_back({std::to_string(user), "hit"});
   make_store(temp / "store", rows);
   const Batch erasure = Batch().forget_item("hit");

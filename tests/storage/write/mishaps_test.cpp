@@ -151,8 +151,8 @@ TEST_CASE_FIXTURE(OpenStore, "a handler may hold the last reference to its store
   });
   std::promise<void> let_go;
   shared->submit(Batch().rate("bob", "tea"),
-                 [shared, go = let_go.get_future().share()](auto, auto) { go.wait(); });
-  shared->submit(Batch().rate("cy", "tea"), [](auto, auto) {});
+                 [shared, go = let_go.get_future().share()](const auto&, auto) { go.wait(); });
+  shared->submit(Batch().rate("cy", "tea"), [](const auto&, auto) {});
   shared.reset();
   let_go.set_value();
   REQUIRE(closed.get_future().wait_for(60s) == std::future_status::ready);
