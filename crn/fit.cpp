@@ -28,18 +28,18 @@ float sum_over(std::size_t count, const auto& term) {
 // Adding this and taking it away rounds a small float to a whole number.
 float rounded(float value) { return (value + 0x1.8p23F) - 0x1.8p23F; }
 
-// The gradient at zero weights: how much of the target each peer covers.
+// The gradient at zero weights: how much of the wanted values each peer covers.
 Vector first_residual(PeerMatrix& matrix, const Regression& regression,
                       Buffer<std::int32_t>& values) {
   Vector weighted;
-  weighted.reserve(regression.target.size());
-  for (const auto& [column, value] : regression.target) {
+  weighted.reserve(regression.wanted.size());
+  for (const auto& [column, value] : regression.wanted) {
     weighted.push_back(value * regression.importances[column]);
   }
   const float unit = scale_to_units(weighted, INT16_MAX);
   values.assign(regression.importances.size(), 0);
   for (std::size_t i = 0; i < weighted.size(); ++i) {
-    values[regression.target[i].column] = static_cast<std::int32_t>(rounded(weighted[i]));
+    values[regression.wanted[i].column] = static_cast<std::int32_t>(rounded(weighted[i]));
   }
   Vector residual(matrix.peers());
   matrix.sum_present(values.data(), residual);

@@ -12,7 +12,7 @@ namespace cairn::crn {
 ///
 /// It seeks the weights w that minimise
 ///
-///     Σ_j importance_j × (target_j − Σ_v w_v × rated_vj)² + ridge × Σ_v w_v² / prior_v
+///     Σ_j importance_j × (wanted_j − Σ_v w_v × rated_vj)² + ridge × Σ_v w_v² / prior_v
 ///
 /// where j runs over the columns of the matrix, v over its peers, and rated_vj is 1 or 0.
 struct Regression {
@@ -20,8 +20,8 @@ struct Regression {
     Number column;
     float value;
   };
-  std::span<const Entry> target;       ///< Other columns are 0.
-  std::span<const float> importances;  ///< By column, padded to whole groups.
+  std::span<const Entry> wanted;       ///< Other columns are 0.
+  std::span<const float> importances;  ///< By column, padded to a multiple of group_size.
   std::span<const float> priors;       ///< By peer. How freely each weight may grow.
   double ridge;
 };

@@ -43,9 +43,9 @@ inline constexpr double ridge_unit = 0.0033;
 /// A peer's rating gives full support from this preference up, and less in proportion below it.
 inline constexpr float full_support = 0.5F;
 
-/// A profile is half short when it is this share of its peers' mean size.
+/// Shortness is 0.5 for a target with this fraction of its peers' plain mean number of ratings.
 inline constexpr double short_share = 0.01;
-/// A wholly short profile has this much more novelty. The ridge and the padding of the counts
+/// A wholly short profile has this much more novelty. The ridge and the offset of the counts
 /// both grow by `short_caution`, so that no one peer or rarely rated item decides the list.
 inline constexpr double short_novelty = 0.6;
 inline constexpr double short_caution = 30;

@@ -28,7 +28,7 @@ struct PerSide {
 
 /// Numbers in a block: the unit of propagation, storage and copy-on-write.
 inline constexpr Number block_size = 4096;
-/// Numbers whose codes are interleaved. Per-number arrays are padded to whole groups.
+/// Numbers whose codes are interleaved. Per-number arrays are padded to a multiple of group_size.
 inline constexpr Number group_size = 128;
 
 /// So many rows of bytes add up within 16 bits.

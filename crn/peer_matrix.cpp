@@ -44,7 +44,7 @@ void PeerMatrix::find_blocks(Renumbering& columns) {
       rows.push_back({row.codes->bytes(), peer});
     }
   }
-  // Only the last block can be short, so every block's columns start with a whole group.
+  // Only the last block can be short, so every block's columns start at a multiple of group_size.
   for (std::size_t first = 0; Block & block : blocks_) {
     const Range items{first, std::min<std::size_t>(first + block_size, columns.limit())};
     first += block_size;

@@ -9,11 +9,12 @@
 
 namespace cairn::crn {
 
-/// The ratings of a few hundred peers, as a matrix with one column for each item that they rated.
+/// The ratings of a few hundred peers, as a matrix with a column for each item that they rated,
+/// and for every other item of a block in which one of them has a row.
 /// A product with it costs what the peers' arcs do, whatever the size of the catalogue.
 ///
 /// Products are in whole numbers, so they do not depend on how users and items are numbered. Arrays
-/// by column are aligned, and padded to whole groups.
+/// by column are aligned, and padded to a multiple of group_size.
 class PeerMatrix {
  public:
   /// Adds the peers' items to `columns`, which must be empty. The arcs must outlive their use here.
@@ -41,7 +42,7 @@ class PeerMatrix {
  private:
   /// A block of items in which some peer has a row of codes. All of its items have columns.
   struct Block {
-    Range columns;                      ///< Whole groups.
+    Range columns;                      ///< A multiple of group_size.
     std::vector<TermTables::Row> rows;  ///< Their sources are peers.
     std::size_t first_packed = 0;       ///< Among the packed rows of all blocks.
   };

@@ -26,7 +26,7 @@ struct NumberSpace {
     return {padded(net.limit(side)), net.workers()};
   }
 
-  std::size_t size = 0;  ///< In whole groups.
+  std::size_t size = 0;  ///< A multiple of group_size.
   const Workers* workers = nullptr;
 };
 

@@ -74,7 +74,7 @@ class CountReader {
 };
 
 /// Sets `counts` to how many ratings each renumbered user or item has, by position, padded with
-/// zeros to whole groups.
+/// zeros to a multiple of group_size.
 void gather_counts(const Net& net, Side side, const Renumbering& numbering,
                    Buffer<std::int32_t>& counts);
 

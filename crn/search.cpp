@@ -119,7 +119,7 @@ void Search::exclude_self(const TargetCase& target) {
 }
 
 // Agreement is one weighted sum, damped by the size of the case that it reached.
-void Search::agree() {
+void Search::sum_agreement() {
   propagate_agreement(*scale_, activations_, spread_);
   spread_.run(space_, sums_, [this](Range page) {
     damp(&sums_[page.first], tallies_.from(page.first).counts,
@@ -135,7 +135,7 @@ void Search::run(const Net& net, const TargetCase& target, const Measure& measur
   const bool weighted = weigh(net, target, measure);
   lay_out(net);
   if (measure.similarity == Similarity::agreement) {
-    agree();
+    sum_agreement();
     modify_all(measure.modifiers);
   } else {
     const Relevance relevance{.activations = activations_,

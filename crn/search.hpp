@@ -78,7 +78,8 @@ class Search {
     return renumbered_ ? reach_.place_of(number) : number;
   }
   const double* biases(const Net& net);
-  void agree();
+  /// Propagates the activations, and fills in the similarities.
+  void sum_agreement();
   void count_common();
   /// For similarities that were not modified as they were finished.
   void modify_all(const Modifiers& modifiers);

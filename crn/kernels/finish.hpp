@@ -35,7 +35,7 @@ struct Formula {
   double step = 1;         ///< The value of one level.
 };
 
-/// Consecutive cases of one page. Every array has `extent` entries, in whole groups.
+/// Consecutive cases of one page. Every array has `extent` entries, a multiple of group_size.
 struct CasePage {
   Tallies tallies;
   const double* biases;  ///< For `residual`.

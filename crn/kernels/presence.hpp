@@ -14,8 +14,8 @@ namespace cairn::crn {
 
 inline constexpr std::size_t peers_per_nibble = 4;
 
-/// Packs every four rows of `columns` codes, which are whole groups, into one row. The packed rows
-/// lie `stride` bytes apart.
+/// Packs every four rows of `columns` codes, a multiple of group_size, into one row. The packed
+/// rows lie `stride` bytes apart.
 void pack_presence(std::span<const TermTables::Row> rows, bool wide, std::size_t columns,
                    std::uint8_t* packed, std::size_t stride);
 

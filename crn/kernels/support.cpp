@@ -98,12 +98,12 @@ WeightedColumns weigh_columns(std::span<std::int32_t> sums, const float* weights
 void score_support(const std::int32_t* support, const std::int32_t* counts,
                    const SupportFormula& formula, std::span<double> scores) {
   const Floats d;
-  const auto [unit, padding, novelty] = formula;
+  const auto [unit, count_offset, novelty] = formula;
   for (std::size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
     const FloatVector sum = load_as_floats(support + i);
     const FloatVector score =
         hn::Mul(hn::Mul(sum, hn::Set(d, unit)),
-                power_of(hn::Add(load_as_floats(counts + i), hn::Set(d, padding)), -novelty));
+                power_of(hn::Add(load_as_floats(counts + i), hn::Set(d, count_offset)), -novelty));
     const FloatVector none = hn::Set(d, static_cast<float>(excluded));
     store_as_doubles(d, hn::IfThenElse(hn::Gt(sum, hn::Zero(d)), score, none), &scores[i]);
   }

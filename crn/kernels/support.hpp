@@ -7,7 +7,7 @@
 #include <span>
 
 // The steps of a list that treat each peer, or each candidate, by itself. Every array is aligned
-// and padded to whole groups.
+// and padded to a multiple of group_size.
 
 namespace cairn::crn {
 
@@ -28,12 +28,12 @@ WeightedColumns weigh_columns(std::span<std::int32_t> sums, const float* weights
 /// Turns the support that peers gave a candidate, in whole units, into its score.
 struct SupportFormula {
   float unit;
-  float padding;
+  float count_offset;
   float novelty;
 
   /// What one unit of support is worth to a candidate with so many ratings.
   [[nodiscard]] double worth(std::int64_t count) const {
-    return unit * std::pow(static_cast<double>(count) + padding, -novelty);
+    return unit * std::pow(static_cast<double>(count) + count_offset, -novelty);
   }
 };
 /// A candidate whose support is not positive is `excluded`.

@@ -41,7 +41,7 @@ class TermTables {
   [[nodiscard]] const std::int32_t* of(std::size_t source) const {
     return &terms_[source * table_size_];
   }
-  /// Adds each row's terms to the sums of its block, which are whole groups.
+  /// Adds each row's terms to the sums of its block, a multiple of group_size.
   void add_rows(std::span<const Row> rows, std::span<std::int32_t> sums) const;
 
  private:

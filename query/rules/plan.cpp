@@ -48,7 +48,7 @@ Plan live_support_plan(const Rule& rule, Method method, Side side) {
   return {.peers = {side, {Similarity::agreement}, usual.peers},
           .sharpness = usual.sharpness,
           .novelty = usual.novelty,
-          .refit = usual.steps,
+          .fit_steps = usual.steps,
           .ridge = constants::ridge};
 }
 
@@ -109,7 +109,7 @@ Plan make_plan(const Rule& rule, Method method, Question question) {
   plan.peers = overridden(plan.peers, rule);
   plan.sharpness = rule.sharpness.value_or(plan.sharpness);
   plan.novelty = rule.novelty.value_or(plan.novelty);
-  plan.refit = rule.refit.value_or(plan.refit);
+  plan.fit_steps = rule.refit.value_or(plan.fit_steps);
   plan.ridge = rule.ridge.value_or(plan.ridge);
   plan.half_life = rule.half_life;
   plan.trend = trend_half_life(plan, question);

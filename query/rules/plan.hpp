@@ -40,7 +40,7 @@ struct Plan {
   // As in Rule, for lists by the support of live peers.
   double sharpness = 1;
   double novelty = 0;
-  std::size_t refit = 0;
+  std::size_t fit_steps = 0;  ///< The option `refit`.
   double ridge = 0;
   std::optional<double> half_life = {};
   /// The half-life of the trend, in days, or 0 for none.

@@ -74,7 +74,7 @@ struct Scopes {
                  // The half of a blend that comes from peer groups is never fitted.
                  const bool is_other_half =
                      plan.rule.method == Method::unified && plan.peers.side != question.about;
-                 return plan.refit > 0 || is_other_half;
+                 return plan.fit_steps > 0 || is_other_half;
                }};
 
   Scope item_lists{"next, and lists of items that are ranked by support",

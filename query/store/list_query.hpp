@@ -8,8 +8,8 @@ namespace cairn::query {
 /// Threads may share it, each with its own view of that state.
 class ListQuery {
  public:
-  /// `whole` and `options` must outlive it.
-  ListQuery(const storage::StoredNet& whole, Question question, const ListOptions& options,
+  /// `stored_net` and `options` must outlive it.
+  ListQuery(const storage::StoredNet& stored_net, Question question, const ListOptions& options,
             Plans plans);
   ListQuery(const ListQuery&) = delete;
   ListQuery& operator=(const ListQuery&) = delete;
@@ -29,7 +29,7 @@ class ListQuery {
  private:
   [[nodiscard]] const ListOptions& options() const { return with_saved_ ? *with_saved_ : *given_; }
 
-  const storage::StoredNet* whole_;
+  const storage::StoredNet* stored_net_;
   const ListOptions* given_;
   std::optional<ListOptions> with_saved_;
   Plans plans_;

@@ -53,6 +53,7 @@ std::vector<Naming> Transaction::namings(Side side, const Gains& gains) {
       check_case_size(id_of(side, number), count);
     }
     if (count == 0) memory_->forget_id(side, id_of(side, number));
+    // A new id that kept a rating gains its number, and an old one with none left loses it.
     if (is_new == (count > 0)) namings.push_back({number, id_of(side, number), !is_new});
   }
   std::ranges::sort(namings, {}, &Naming::number);

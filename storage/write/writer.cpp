@@ -145,7 +145,7 @@ void Writer::recover() try {
   throw;
 }
 
-void Writer::change(bool synced, const std::function<void()>& make) {
+void Writer::run_exclusively(bool synced, const std::function<void()>& make) {
   const std::lock_guard lock(writing_);
   recover();
   const std::uint64_t commits_before = database_->commits();
@@ -168,7 +168,7 @@ void Writer::change(bool synced, const std::function<void()>& make) {
 }
 
 void Writer::commit_together(std::span<Job> jobs) {
-  change(syncs_, [&] {
+  run_exclusively(syncs_, [&] {
     memory_->trim(cache_->budget() / 4);
     Transaction transaction(database_, *cache_, *memory_);
     const auto state = cache_->current();
@@ -188,7 +188,7 @@ std::exception_ptr Writer::commit(std::span<Job> jobs) noexcept {
   try {
     const std::uint64_t before = cache_->current()->ledger.writes;
     commit_together(jobs);
-    // In proportion to the write, so that a process which ends after it leaves little undone.
+    // Renumber more after a larger write, so that a short-lived process keeps up too.
     reuse_free_numbers(1 +
                        ((cache_->current()->ledger.writes - before) / ratings_moved_per_commit));
     return nullptr;
@@ -232,7 +232,7 @@ void Writer::check_writable() {
 LoadSummary Writer::load(StagedRatings& staged) {
   LoadSummary summary;
   if (staged.rows.size() == 0) return summary;
-  change(true, [&] {
+  run_exclusively(true, [&] {
     *memory_ = {};
     const auto state = cache_->current();
     RetryKeys keys(state->snapshot, std::time(nullptr));
@@ -253,7 +253,7 @@ LoadSummary Writer::load(StagedRatings& staged) {
 }
 
 void Writer::write_records(const std::function<void(RecordSink&)>& encode) {
-  change(true, [&] {
+  run_exclusively(true, [&] {
     const auto state = cache_->current();
     Ledger ledger = state->ledger;
     RecordBatch records(*database_);
@@ -266,7 +266,7 @@ void Writer::write_records(const std::function<void(RecordSink&)>& encode) {
 
 void Writer::wait_for_older_states() {
   std::weak_ptr<Database> older;
-  change(false, [&] {
+  run_exclusively(false, [&] {
     const auto database = with_own_count(database_);
     const auto state = cache_->current();
     NodeCache::Update(*cache_, std::make_shared<State>(database, state->scale, state->ledger))

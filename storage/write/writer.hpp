@@ -59,7 +59,7 @@ class Writer {
   std::shared_ptr<const State> open();
   void commit_together(std::span<Job> jobs);
   /// Runs `make`, which commits at most once, with the writer to itself.
-  void change(bool synced, const std::function<void()>& make);
+  void run_exclusively(bool synced, const std::function<void()>& make);
   /// Makes the database ready for a write, or throws why it cannot be. Needs `writing_`.
   void recover();
   /// Publishes a state that the cached nodes may not belong to.

@@ -17,7 +17,7 @@ void Writer::reuse_free_numbers(std::uint64_t most_commits) noexcept {
     if (has_many_free_numbers(cache_->current()->ledger.totals, side)) reusing_[side] = true;
     try {
       for (std::uint64_t commits = 0; reusing_[side] && commits < most_commits; ++commits) {
-        change(syncs_, [&] {
+        run_exclusively(syncs_, [&] {
           const NumberMoves plan = plan_moves(StoredNet(*cache_), side);
           const crn::Totals totals = cache_->current()->ledger.totals;
           reusing_[side] = plan.limit > totals.known[side];
@@ -34,7 +34,7 @@ void Writer::reuse_free_numbers(std::uint64_t most_commits) noexcept {
 }
 
 void Writer::rescale(const Scale& scale) {
-  change(true, [&] {
+  run_exclusively(true, [&] {
     *memory_ = {};
     StagedRatings staged = restaged(StoredNet(*cache_), scale);
     bulk_load(database_, *cache_, staged, scale, *workers_);
@@ -45,7 +45,7 @@ void Writer::rescale(const Scale& scale) {
 void Writer::drop_expired_keys() {
   constexpr std::size_t keys_per_commit = 10'000;
   for (bool more = true; more;) {
-    change(syncs_, [&] {
+    run_exclusively(syncs_, [&] {
       const auto state = cache_->current();
       RetryKeys keys(state->snapshot, std::time(nullptr));
       keys.drop_oldest(keys_per_commit);
@@ -66,7 +66,7 @@ void Writer::compact() {
   wait_for_older_states();
   const std::lock_guard no_repair(upkeep_);
   std::shared_ptr<Database> database;
-  change(false, [&] { database = database_; });
+  run_exclusively(false, [&] { database = database_; });
   database->compact();
   erase_repaired_files(lock_->place());
 }

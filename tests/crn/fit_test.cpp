@@ -159,7 +159,7 @@ TEST_CASE("powers agree with the standard library's") {
     rarity_weights(counts, 0.3F, weights);
     Buffer<float> raised = fractions;
     raise_to(2.5F, raised);
-    const SupportFormula formula{.unit = 1e-6F, .padding = 7, .novelty = -0.4F};
+    const SupportFormula formula{.unit = 1e-6F, .count_offset = 7, .novelty = -0.4F};
     Buffer<double> scores(counts.size());
     score_support(support.data(), counts.data(), formula, scores);
     for (std::size_t i = 0; i < counts.size(); ++i) {

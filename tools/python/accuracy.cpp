@@ -45,8 +45,8 @@ Split split_of(Handle& handle, py::handle holdout, py::handle folds, py::handle 
 
 Evaluation evaluate(Handle& handle, py::handle holdout, py::handle folds, py::handle leave_one_out,
                     py::handle by_time, py::handle test, py::handle seed, py::handle count,
-                    py::handle sample, py::handle sweep_k, py::handle progress,
-                    const py::kwargs& keywords) {
+                    py::handle sample, py::handle liked_only, py::handle sweep_k,
+                    py::handle progress, const py::kwargs& keywords) {
   Callbacks callbacks;
   EvaluationOptions options{.split = split_of(handle, holdout, folds, leave_one_out, by_time, test),
                             .rule = rule_of(keywords),
@@ -58,6 +58,7 @@ Evaluation evaluate(Handle& handle, py::handle holdout, py::handle folds, py::ha
     // A seed asks for a random split.
     if (options.split.kind == Split::Kind::automatic) options.split.kind = Split::Kind::holdout;
   }
+  options.liked_only = flag_of(liked_only, "liked_only");
   if (!sample.is_none()) options.sample = whole_of(sample, "sample");
   return handle.run([&](Store& store) { return store.evaluate(options); });
 }
@@ -152,7 +153,8 @@ void bind_accuracy(py::module_& module, StoreClass& store) {
       .def(
           "evaluate", evaluate, py::kw_only(), "holdout"_a = none, "folds"_a = none,
           "leave_one_out"_a = false, "by_time"_a = none, "test"_a = none, "seed"_a = none,
-          "n"_a = evaluating.count, "sample"_a = none, "sweep_k"_a = false, "progress"_a = none,
+          "n"_a = evaluating.count, "sample"_a = none, "liked_only"_a = false, "sweep_k"_a = false,
+          "progress"_a = none,
           "Measures accuracy on withheld ratings: the latest fifth, or with no times a random one.")
       .def("tune", tune, "seconds"_a = tuning.budget.count(), py::kw_only(), "seed"_a = tuning.seed,
            "n"_a = tuning.count, "save"_a = true, "sweep_k"_a = false, "progress"_a = none,

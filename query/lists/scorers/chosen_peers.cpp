@@ -60,7 +60,8 @@ std::vector<float> priors_of(std::span<const crn::Scored> peers, double sharpnes
 
 }  // namespace
 
-ChosenPeers choose_peers(const crn::Net& net, const crn::Search& search, const Plan& plan) {
+ChosenPeers choose_peers(const crn::Net& net, const crn::TargetCase& target,
+                         const crn::Search& search, const Plan& plan) {
   const std::vector<crn::Scored> nearest = nearest_peers(net, search, plan);
   ChosenPeers peers;
   if (nearest.empty()) return peers;
@@ -77,7 +78,7 @@ ChosenPeers choose_peers(const crn::Net& net, const crn::Search& search, const P
   }
   peers.mean_size = static_cast<float>(weighted);
   if (search.side() == Side::users) {
-    const double share = static_cast<double>(search.activations().size() * nearest.size()) /
+    const double share = static_cast<double>(target.arcs.size() * nearest.size()) /
                          static_cast<double>(ratings) / constants::short_share;
     peers.shortness = 1 / (1 + (share * share));
   }

@@ -19,7 +19,8 @@ struct ChosenPeers {
   double shortness = 0;
 };
 
-/// Chooses among the cases that `search` has compared with its target.
-ChosenPeers choose_peers(const crn::Net& net, const crn::Search& search, const Plan& plan);
+/// Chooses among the cases that `search` has compared with the target.
+ChosenPeers choose_peers(const crn::Net& net, const crn::TargetCase& target,
+                         const crn::Search& search, const Plan& plan);
 
 }  // namespace cairn::query

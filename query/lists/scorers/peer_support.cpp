@@ -51,22 +51,22 @@ std::vector<float> fitted_weights(const Scale& scale, const crn::TargetCase& tar
 
   // The fit is mostly of what the target rated, and only a little of how.
   const crn::Preference preference(scale);
-  std::vector<crn::Regression::Entry> profile(target.arcs.size());
+  std::vector<crn::Regression::Entry> wanted(target.arcs.size());
   double own_importance = 0;
-  for (std::size_t arc = 0; arc < profile.size(); ++arc) {
+  for (std::size_t arc = 0; arc < wanted.size(); ++arc) {
     const double liking = preference.of(target.arcs.levels[arc]);
     const double value = constants::least_target + ((1 - constants::least_target) * liking);
-    profile[arc] = {ratings.own_columns[arc], static_cast<float>(value * target.weight(arc))};
+    wanted[arc] = {ratings.own_columns[arc], static_cast<float>(value * target.weight(arc))};
     own_importance += (*importances)[ratings.own_columns[arc]];
   }
 
   // With the mean importance in it, the ridge means the same for popular and for rare items.
   const double mean_importance =
-      static_cast<float>(own_importance) / static_cast<double>(profile.size());
+      static_cast<float>(own_importance) / static_cast<double>(wanted.size());
   const double ridge = plan.ridge * constants::ridge_unit * mean_importance *
                        std::pow(peers.mean_size, constants::ridge_growth) *
                        (1 + (constants::short_caution * peers.shortness));
-  return crn::fit(*ratings.matrix, {profile, *importances, peers.priors, ridge}, plan.refit);
+  return crn::fit(*ratings.matrix, {wanted, *importances, peers.priors, ridge}, plan.fit_steps);
 }
 
 // What a peer's rating at each level passes on of the peer's weight.
@@ -85,7 +85,7 @@ LevelTable support_by_level(const Scale& scale) {
 crn::SupportFormula formula_for(const ChosenPeers& peers, float unit, const Plan& plan) {
   return {
       .unit = unit,
-      .padding = static_cast<float>(2 + (constants::short_caution * peers.shortness)),
+      .count_offset = static_cast<float>(2 + (constants::short_caution * peers.shortness)),
       .novelty = static_cast<float>(plan.novelty + (constants::short_novelty * peers.shortness))};
 }
 
@@ -115,12 +115,12 @@ struct SupportEvidence {
 Scores score_by_peer_support(const crn::Net& net, const crn::TargetCase& target, const Plan& plan) {
   const Side listed = opposite(target.side);
   Similarities similarities = compare(net, target, plan);
-  ChosenPeers peers = choose_peers(net, *similarities, plan);
+  ChosenPeers peers = choose_peers(net, target, *similarities, plan);
   if (peers.numbers.empty()) return {Candidates::none(net.limit(listed))};
   PeerRatings ratings = ratings_of(net, target, peers);
 
   std::vector<float> weights =
-      plan.refit > 0 ? fitted_weights(net.scale(), target, peers, ratings, plan) : peers.priors;
+      plan.fit_steps > 0 ? fitted_weights(net.scale(), target, peers, ratings, plan) : peers.priors;
   const float unit = crn::scale_to_units(weights, INT16_MAX);
   const crn::Scratch<crn::Buffer<std::int32_t>> support;
   support->assign(ratings.raters->size(), 0);

@@ -227,8 +227,8 @@ class Store(metaclass=_Bound):
     def evaluate(self, *, holdout: float | None = ..., folds: int | None = ...,
                  leave_one_out: bool = ..., by_time: float | None = ...,
                  test: Iterable[Sequence[Any]] | None = ..., seed: int | None = ..., n: int = ...,
-                 sample: int | None = ..., sweep_k: bool = ..., progress: _Progress | None = ...,
-                 **options: Unpack[Rule]) -> Evaluation: ...
+                 sample: int | None = ..., liked_only: bool = ..., sweep_k: bool = ...,
+                 progress: _Progress | None = ..., **options: Unpack[Rule]) -> Evaluation: ...
     def tune(self, seconds: float = ..., *, seed: int = ..., n: int = ..., save: bool = ...,
              sweep_k: bool = ..., progress: _Progress | None = ...,
              by_time: bool | None = ...) -> Tuning: ...
