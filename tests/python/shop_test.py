@@ -28,7 +28,7 @@ def test_controls_are_keywords(tmp_path: Path) -> None:
         assert [p.item for p in store.recommend("x", filter="price>4")] == ["jam"]
         assert [p.item for p in store.recommend("ann", again=True)] == ["tea"]
         store.save_list("home", pin=["mug"], boost=["price>4:9"])
-        assert store.saved_lists() == {"home": {"pin": ["mug"], "boost": ["price>4:9"]}}
+        assert store.saved_lists() == {"home": {"pin": ["mug"], "boost": "price>4:9"}}
         assert [p.item for p in store.recommend("x", saved="home")] == ["mug", "jam", "tea"]
         assert store.delete_list("home")
         with pytest.warns(UserWarning, match='no item has the tag "cold"'):
