@@ -119,13 +119,18 @@ bool expects_values(std::size_t column, const Input& input) {
          (given[column] == Column::rating || given[column] == Column::time);
 }
 
+/// Whether it is the usual name of a first column, which no id is.
+bool opens_header(std::string_view cell, bool in_catalog) {
+  const Heading heading(cell);
+  return in_catalog ? heading.is_usual(true) : heading.match(Meaning::user) >= Match::usual;
+}
+
 /// A header has two marks: it reads like names, and it is unlike the rows below. One mark alone
 /// leaves a doubt, unless it is a word above the ratings or the times.
 Verdict judge(const SampleRow& row, Sample below, const Input& input) {
   if (has_usual_names(row, input)) return Verdict::header;
-  if (!input.has_lists() && numbers_its_columns(row)) {
-    return row[0].empty() ? Verdict::header : Verdict::doubt;
-  }
+  const Verdict if_numbered = row[0].empty() ? Verdict::header : Verdict::doubt;
+  if (!input.has_lists() && numbers_its_columns(row)) return if_numbered;
   const bool in_catalog = input.content == Content::catalog;
   const auto is_typed = [&](std::string_view cell) {
     return is_value(cell, input.scale) || is_real_time(cell);
@@ -145,10 +150,8 @@ Verdict judge(const SampleRow& row, Sample below, const Input& input) {
                     (over_values || (below.empty() && !input.format.columns.empty()));
     is_unlike |= over_values || (!has_digits && stands_out(cell, below, at));
   }
-  const Heading first(row[0]);
-  const bool opens_header =
-      in_catalog ? first.is_usual(true) : first.match(Meaning::user) >= Match::usual;
-  if (heads_values || opens_header || (names > 0 && (is_unlike || names == row.filled()))) {
+  const bool is_named = names > 0 && (is_unlike || names == row.filled());
+  if (heads_values || is_named || opens_header(row[0], in_catalog)) {
     return Verdict::header;
   }
   return is_unlike || (names > 0 && !has_digits) ? Verdict::doubt : Verdict::data;

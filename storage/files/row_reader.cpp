@@ -151,8 +151,8 @@ void RowReader::hand_over(const Row& row, const RowVisitor& visit) {
   if (adds_nothing(row, format_)) return skip_row();
   ++file_.rows;
   if (!row.time) return;
-  if (!file_.first_time || *row.time < *file_.first_time) file_.first_time = *row.time;
-  if (!file_.last_time || *row.time > *file_.last_time) file_.last_time = *row.time;
+  file_.first_time = std::min(*row.time, file_.first_time.value_or(latest_time));
+  file_.last_time = std::max(*row.time, file_.last_time.value_or(earliest_time));
 }
 
 inline std::string_view RowReader::id_at(std::size_t at, const IdReader& ids) const {
