@@ -72,11 +72,12 @@ enum class Entries : std::uint8_t { filled, observed };
 struct Rule {
   Preset preset = Preset::standard;
   std::optional<Method> method = {};
-  /// Naming one drops the standard preset's modifiers.
+  /// If you name a similarity, the preset's modifiers (idf, shrink and so on) no longer apply.
   std::optional<Similarity> similarity = {};
   /// How many peers.
   std::optional<std::size_t> k = {};
-  /// On a list, naming one ranks by estimated rating.
+  /// What is subtracted from ratings before they are averaged. If you name a center for a list, the
+  /// list is ranked by estimated rating.
   std::optional<Center> center = {};
 
   // The modifiers, in the order they apply.
@@ -93,7 +94,7 @@ struct Rule {
   std::optional<bool> negative = {};
   /// Estimates the value that has the most similarity behind it.
   std::optional<bool> vote = {};
-  /// Holds estimates within the scale.
+  /// Keeps estimates within the scale.
   std::optional<bool> clip = {};
   /// For `unified`: the item-based share, from 0 to 1.
   std::optional<double> blend = {};
@@ -105,7 +106,8 @@ struct Rule {
   std::optional<Entries> covariance = {};
   std::optional<Entries> project = {};
 
-  /// Is added to the peers' total weight in a `baseline` estimate.
+  /// Added to the peers' total weight when the center is `baseline`, which pulls an estimate that
+  /// has few peers towards its baseline.
   std::optional<double> damping = {};
 
   // For lists ranked by the support of live peers.
@@ -119,7 +121,8 @@ struct Rule {
   /// How hard that regression holds the weights down.
   std::optional<double> ridge = {};
 
-  /// In days. Halves the weight of the asker's own ratings for each, counted from the newest.
+  /// In days. The weight of one of the user's own ratings halves for every half-life by which it is
+  /// older than their newest.
   std::optional<double> half_life = {};
 
   /// Fills in `because` on each result.
@@ -151,22 +154,23 @@ struct Rule {
 /// the saved settings may change, ask Store::ranks_by_estimate.
 bool ranks_by_estimate(const Rule& rule);
 
-/// Filters apply before the cut, and a result must pass them all.
+/// A result must pass every filter. They apply before the list is cut to `count`.
 struct ListOptions {
   std::size_t count = 10;
   Rule rule = {};
 
   /// Skips this many results, for paging.
   std::size_t offset = 0;
-  /// Ids on the side that is listed. Unknown ones match nothing.
+  /// Ids that are never listed: items in a list of items, and users in a list of users.
   std::vector<std::string> exclude = {};
-  /// If set, even to no ids, nothing else is listed.
+  /// If this is set, only these ids are listed. An empty vector therefore gives an empty list.
   std::optional<std::vector<std::string>> only = {};
   /// The same as one more of `tags`.
   std::optional<std::string> tag = {};
   /// Lets `recommend` list what the user has rated, and `audience` those who rated the item.
   bool include_rated = false;
-  /// Only ids that it accepts, asked best first. The `_all` calls ask from many threads at once.
+  /// Lists only ids for which it returns true. It is called with the best candidates first, and in
+  /// the `_all` calls from many threads at once.
   std::function<bool(std::string_view id)> where = {};
 
   // The rest are refused for a list of users.
@@ -258,7 +262,7 @@ struct Estimate {
   Explanation because = {};
 };
 
-/// Learns what share of a long job is done, from 0 to 1. It is called from one thread at a time.
+/// Is told what share of a long job is done, from 0 to 1. It is called from one thread at a time.
 using Progress = std::function<void(double done)>;
 
 /// Without a stored model, a query computes its own on a store of at most this size.
@@ -285,8 +289,8 @@ struct Trace {
   struct Entity {
     std::string item;
     Terms terms;
-    std::uint32_t cases = 0;  ///< 0 for an entity made on the fly.
-    bool initial = false;     ///< Lit by initial activation; the rest by similarity propagation.
+    std::uint32_t cases = 0;  ///< Users who gave it. 0 if only the target has this value.
+    bool initial = false;     ///< It matches one of the target's own ratings.
   };
   struct Case {
     Neighbor neighbor;

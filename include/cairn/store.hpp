@@ -79,8 +79,8 @@ class Store {
   /// A read-only Store that stays at the state committed now, so that several calls agree with one
   /// another: a list and its items' titles, say, or the pages of one list. It copies no data.
   ///
-  /// Keep it briefly. Until it is destroyed the folder stays open, and compact() and repair() wait
-  /// for it, so a thread that holds a snapshot must not call them.
+  /// Keep it briefly. Until it is destroyed the folder stays open, and compact() waits for it, so a
+  /// thread that holds a snapshot must not call compact().
   [[nodiscard]] Store snapshot() const;
 
   /// With no time, the rating is stamped now and always replaces an earlier one.
