@@ -130,8 +130,9 @@ void CatalogCache::keep(Entry& entry, std::shared_ptr<const void> value, std::si
   const auto found = by_key_.find(entry.key);
   if (found == by_key_.end() || found->second->get() != &entry || serial < entry.serial) return;
   bytes += entry_overhead + entry.key.size();
-  // The sets keep some room of their own, or one large column would leave them none.
-  const std::size_t room_for_columns = budget_ - (budget_ / 8);
+  // A set is quickly made again from its column, so sets must not crowd out columns or nodes.
+  const std::size_t room_for_sets = budget_ / 8;
+  const std::size_t room_for_columns = budget_ - room_for_sets;
   if (bytes > room_for_columns) return evict(found->second);
   bytes_ += bytes - entry.bytes;
   entry.value = std::move(value);
@@ -144,8 +145,7 @@ void CatalogCache::keep(Entry& entry, std::shared_ptr<const void> value, std::si
     column_bytes -= columns_.back()->bytes;
     evict(std::prev(columns_.end()));
   }
-  // A set is quickly made again from its column, so the sets go first.
-  while (bytes_ > budget_ && !sets_.empty()) evict(std::prev(sets_.end()));
+  while (bytes_ - column_bytes > room_for_sets && !sets_.empty()) evict(std::prev(sets_.end()));
 }
 
 template <class Value, class Make>
