@@ -37,6 +37,8 @@ std::string ids(const std::vector<Neighbor>& neighbors);
 std::string ids(const std::vector<Pick>& picks);
 std::string ids(const std::vector<Prospect>& users);
 
+inline constexpr ErrorKind invalid = ErrorKind::invalid_input;
+
 /// Runs `action`, which must throw an Error of this kind whose message holds `words`.
 void check_error(ErrorKind kind, const std::string& words, const std::function<void()>& action);
 

@@ -11,6 +11,9 @@
 
 namespace cairn::test {
 
+/// The scale of most tests.
+inline const Scale stars = Scale::interval(1, 5);
+
 Bulk bulk_of(std::span<const Rating> ratings);
 Batch batch_of(std::span<const Rating> ratings);
 Profile profile_of(std::span<const Rating> ratings);

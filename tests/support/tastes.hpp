@@ -40,9 +40,9 @@ inline std::vector<Rating> ratings_with_tastes(std::size_t users, std::uint64_t 
       for (std::size_t part = 0; part < items_per_series; ++part) {
         const std::size_t item = (series * items_per_series) + part;
         if (fraction() < 0.45 || !rated.insert(item).second) continue;
-        const double stars = liking + generosity + qualities[item] + fraction() - fraction();
+        const double value = liking + generosity + qualities[item] + fraction() - fraction();
         ratings.push_back({"u" + std::to_string(user), "i" + std::to_string(item),
-                           std::clamp(std::round(stars), 1.0, 5.0)});
+                           std::clamp(std::round(value), 1.0, 5.0)});
       }
     }
   }

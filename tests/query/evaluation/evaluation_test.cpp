@@ -15,11 +15,9 @@ namespace {
 using doctest::Approx;
 using Kind = Split::Kind;
 
-Scale stars() { return Scale::interval(1, 5); }
-
 /// Each pair once, and each at a time of its own.
 std::vector<Rating> sample(std::size_t count = 600) {
-  RandomRatings random(stars(), {.users = 50, .items = 80}, 3);
+  RandomRatings random(stars, {.users = 50, .items = 80}, 3);
   std::set<std::pair<std::string, std::string>> seen;
   std::vector<Rating> ratings;
   while (ratings.size() < count) {
@@ -95,11 +93,11 @@ Accuracy served_accuracy(const Store& store, const std::vector<Rating>& test, co
 
 TEST_CASE("each metric agrees with a computation by hand") {
   // The mean is 3. A, alone in the head, has the mean 4; B has 2, C 1 and D 3.
-  TempStore temp(stars(), table({"A", "B", "C", "D"}, {{"ann", {5, gap, gap, gap}},
-                                                       {"bob", {4, 2, gap, gap}},
-                                                       {"cy", {3, gap, 1, gap}},
-                                                       {"di", {4, gap, gap, gap}},
-                                                       {"ed", {gap, 2, gap, 3}}}));
+  TempStore temp(stars, table({"A", "B", "C", "D"}, {{"ann", {5, gap, gap, gap}},
+                                                     {"bob", {4, 2, gap, gap}},
+                                                     {"cy", {3, gap, 1, gap}},
+                                                     {"di", {4, gap, gap, gap}},
+                                                     {"ed", {gap, 2, gap, 3}}}));
   const Split split{.kind = Kind::given,
                     .test = {{"ann", "C", 2},
                              {"ann", "D", 5},
@@ -128,8 +126,8 @@ TEST_CASE("each metric agrees with a computation by hand") {
 }
 
 TEST_CASE_FIXTURE(Halves, "the figures are those of recommend and predict on the training part") {
-  TempStore whole(stars(), all);
-  const TempStore part(stars(), training);
+  TempStore whole(stars, all);
+  const TempStore part(stars, training);
   for (const Rule& rule : std::vector<Rule>{{},
                                             {.preset = Preset::textbook},
                                             {.method = Method::item},
@@ -141,17 +139,17 @@ TEST_CASE_FIXTURE(Halves, "the figures are those of recommend and predict on the
 
 TEST_CASE_FIXTURE(Halves, "nothing leaks from the test part") {
   const EvaluationOptions options{.split = given, .rule = {.method = Method::unified}};
-  const Evaluation clean = TempStore(stars(), training)->evaluate(options);
-  TempStore whole(stars(), all);
+  const Evaluation clean = TempStore(stars, training)->evaluate(options);
+  TempStore whole(stars, all);
   whole->precompute({.method = Method::item});
   check_equal(whole->evaluate(options), clean);
 
   for (Rating& rating : std::span(all).subspan(training.size())) rating.value = 1;
-  check_equal(TempStore(stars(), all)->evaluate(options), clean);
+  check_equal(TempStore(stars, all)->evaluate(options), clean);
 }
 
 TEST_CASE_FIXTURE(Halves, "each kind of split withholds what it says") {
-  TempStore temp(stars(), all);
+  TempStore temp(stars, all);
   const Evaluation holdout = temp->evaluate({.split = {.share = 0.5}});
   CHECK(holdout.training_ratings + holdout.test_ratings == 600);
   CHECK(holdout.test_ratings > 250);
@@ -166,8 +164,8 @@ TEST_CASE_FIXTURE(Halves, "each kind of split withholds what it says") {
 }
 
 TEST_CASE_FIXTURE(Halves, "a seeded split depends on the seed, not on the order of arrival") {
-  TempStore forwards(stars(), all);
-  TempStore backwards(stars());
+  TempStore forwards(stars, all);
+  TempStore backwards(stars);
   std::ranges::reverse(all);
   backwards->write(batch_of(all));
   for (const Kind kind : {Kind::holdout, Kind::folds, Kind::leave_one_out}) {
@@ -179,7 +177,7 @@ TEST_CASE_FIXTURE(Halves, "a seeded split depends on the seed, not on the order 
 }
 
 TEST_CASE_FIXTURE(Halves, "a sweep gives the figures of each k, with progress") {
-  TempStore temp(stars(), all);
+  TempStore temp(stars, all);
   std::vector<double> progress;
   const Evaluation swept =
       temp->evaluate({.sweep_k = true, .progress = [&](double done) { progress.push_back(done); }});
@@ -191,7 +189,7 @@ TEST_CASE_FIXTURE(Halves, "a sweep gives the figures of each k, with progress") 
 }
 
 TEST_CASE_FIXTURE(Halves, "what cannot be measured is absent, or refused") {
-  TempStore temp(stars(), all);
+  TempStore temp(stars, all);
   const Evaluation lists_only = temp->evaluate({.rule = {.novelty = 0.3}});
   CHECK(lists_only.scorecards[0].all.ndcg.has_value());
   CHECK_FALSE(lists_only.scorecards[0].all.rmse.has_value());
@@ -206,7 +204,7 @@ TEST_CASE_FIXTURE(Halves, "what cannot be measured is absent, or refused") {
   refuses(temp.store, {.split = {.kind = Kind::given}}, "nothing to measure");
   refuses(temp.store, {.split = {.kind = Kind::given, .test = all}}, "no ratings to learn from");
   refuses(temp.store, {.count = 0}, "no items");
-  refuses(TempStore(stars()).store, {}, "no ratings");
+  refuses(TempStore(stars).store, {}, "no ratings");
 
   for (Rating& rating : all) rating = {rating.user, rating.item};
   TempStore unary(Scale::unary(), all);
@@ -222,12 +220,12 @@ TEST_CASE_FIXTURE(Halves, "saved settings serve later queries until they are res
   const Rule untuned{.preset = Preset::untuned};
   const Rule textbook{.preset = Preset::textbook};
   {
-    Store writer = Store::open(folder.path(), {.scale = stars()});
+    Store writer = Store::open(folder.path(), {.scale = stars});
     writer.load(bulk_of(all));
     writer.save_settings(settings);
   }
   Store store = Store::open(folder.path());
-  TempStore plain(stars(), all);
+  TempStore plain(stars, all);
   const auto check_serves = [&](const Rule& asked, const Rule& for_lists, const Rule& for_ratings) {
     check_same(store.recommend("u1", {.rule = asked}), plain->recommend("u1", {.rule = for_lists}));
     check_same(store.predict("u1", "i9", asked), plain->predict("u1", "i9", for_ratings));
@@ -249,7 +247,7 @@ TEST_CASE_FIXTURE(Halves, "saved settings serve later queries until they are res
 }
 
 TEST_CASE_FIXTURE(Halves, "tune replaces poor settings, unless it is told not to save") {
-  TempStore temp(stars(), all);
+  TempStore temp(stars, all);
   const Settings poor{Rule{.k = 1, .novelty = 1}, Rule{.k = 1, .center = Center::none}};
   temp->save_settings(poor);
   // The search ends by itself long before its minute.
@@ -264,7 +262,7 @@ TEST_CASE_FIXTURE(Halves, "tune replaces poor settings, unless it is told not to
 }
 
 TEST_CASE_FIXTURE(Halves, "with no time, tune tries only the current rules, and saves nothing") {
-  TempStore temp(stars(), all);
+  TempStore temp(stars, all);
   const Tuning tuning = temp->tune({.budget = std::chrono::nanoseconds(1)});
   for (const Tuning::Outcome& outcome : {tuning.lists, tuning.ratings}) {
     CHECK(outcome.trials.size() == 1);
@@ -279,7 +277,7 @@ TEST_CASE("tune saves nothing when no rule can win") {
   ratings.reserve(200);
   for (int i = 0; i < 200; ++i)
     ratings.push_back({std::to_string(i / 5), std::to_string(i % 5), 3});
-  TempStore temp(stars(), ratings);
+  TempStore temp(stars, ratings);
   const Tuning tuning = temp->tune();
   CHECK(tuning.lists.trials.size() > 1);
   CHECK(tuning.lists.current_score == 1);

@@ -14,8 +14,6 @@
 namespace cairn::test {
 namespace {
 
-const Scale stars = Scale::interval(1, 5);
-
 double score_in(const std::vector<Pick>& list, std::string_view item) {
   const auto found = std::ranges::find(list, item, &Pick::item);
   return found != list.end() && found->source == Source::neighbors ? found->score : 0;

@@ -11,7 +11,6 @@
 namespace cairn::test {
 namespace {
 
-const Scale stars = Scale::interval(1, 5);
 const Rule by_items{.method = Method::item};
 const ListOptions all_by_items{.count = 1000, .rule = by_items};
 

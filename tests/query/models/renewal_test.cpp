@@ -14,10 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Scale stars() { return Scale::interval(1, 5); }
-
 /// Too many for a query to refit a latent model by itself.
-std::vector<Rating> many_ratings() { return RandomRatings(stars(), {400, 200}, 5).ratings(7000); }
+std::vector<Rating> many_ratings() { return RandomRatings(stars, {400, 200}, 5).ratings(7000); }
 
 Rule factors() { return {.method = Method::mf, .dimensions = 2}; }
 Lag lag_of(const Store& store) { return store.predict("u1", "i1", factors()).lag; }
@@ -31,7 +29,7 @@ bool eventually(const std::function<bool()>& holds) {
 }
 
 TEST_CASE("after a write, a query is answered from the model it had, which then renews itself") {
-  TempStore store(stars(), many_ratings());
+  TempStore store(stars, many_ratings());
   const Estimate before = store->predict("u1", "i1", factors());
   CHECK_FALSE(before.lag);
   store->write(Batch().rate("new", "i1", 1).rate("newer", "i1", 1));
@@ -40,12 +38,12 @@ TEST_CASE("after a write, a query is answered from the model it had, which then 
   CHECK(after.value == before.value);
 
   REQUIRE(eventually([&] { return !lag_of(store.store); }));
-  TempStore fresh(stars(), all_ratings(store.store));
+  TempStore fresh(stars, all_ratings(store.store));
   check_same(store->predict("u1", "i1", factors()), fresh->predict("u1", "i1", factors()));
 }
 
 TEST_CASE("a stored model renews itself on the disk, and in a reader's memory") {
-  TempStore store(stars(), many_ratings());
+  TempStore store(stars, many_ratings());
   store->precompute(factors());
   store->rate("new", "i1", 1);
   const auto open_reader = [&] {
@@ -59,7 +57,7 @@ TEST_CASE("a stored model renews itself on the disk, and in a reader's memory") 
 }
 
 TEST_CASE("a first fit that is cancelled is made in the background") {
-  TempStore store(stars(), many_ratings());
+  TempStore store(stars, many_ratings());
   // This fit takes many times the timeout, so no query can finish it.
   const Rule slow{.method = Method::mf, .dimensions = 24};
   std::size_t cancelled = 0;
@@ -77,7 +75,7 @@ TEST_CASE("a first fit that is cancelled is made in the background") {
 }
 
 TEST_CASE("after compact, no stored model holds anything of a forgotten user") {
-  TempStore store(stars());
+  TempStore store(stars);
   store->write(
       Batch().rate("ann", "A", 5).rate("ann", "B", 5).rate("bob", "A", 5).rate("cy", "B", 5));
   const ListOptions by_items{.rule = {.method = Method::item, .explain = true}};
@@ -103,11 +101,11 @@ TEST_CASE("after compact, no stored model holds anything of a forgotten user") {
 }
 
 TEST_CASE("after compact, no model in memory does either") {
-  TempStore store(stars(), many_ratings());
+  TempStore store(stars, many_ratings());
   std::ignore = lag_of(store.store);
   store->write(Batch().forget_user("u2"));
   store->compact();
-  TempStore fresh(stars(), all_ratings(store.store));
+  TempStore fresh(stars, all_ratings(store.store));
   CHECK_FALSE(lag_of(store.store));
   check_same(store->predict("u1", "i1", factors()), fresh->predict("u1", "i1", factors()));
 }

@@ -10,7 +10,6 @@
 namespace cairn::test {
 namespace {
 
-const Scale stars = Scale::interval(1, 5);
 const std::vector<Rule> rules{{}, {.preset = Preset::textbook}};
 const std::vector<Rule> methods{
     {}, {.preset = Preset::textbook}, {.method = Method::item}, {.method = Method::unified}};

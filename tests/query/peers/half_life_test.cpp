@@ -97,7 +97,6 @@ TEST_CASE("a half-life turns a list to the asker's recent taste, and leaves a pr
 TEST_CASE("a half-life is refused where it cannot apply") {
   const Scale scale = Scale::interval(1, 5);
   TempStore temp(scale, dated_ratings(scale));
-  constexpr auto invalid = ErrorKind::invalid_input;
   const auto refuses = [&](const Rule& rule, const std::string& words) {
     check_error(invalid, words, [&] { static_cast<void>(temp->recommend("u1", {.rule = rule})); });
   };

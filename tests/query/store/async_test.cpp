@@ -19,8 +19,6 @@ namespace {
 namespace asio = boost::asio;
 using namespace std::chrono_literals;
 
-const Scale stars = Scale::interval(1, 5);
-
 TEST_CASE("callbacks run in order on their executor, and a bad batch fails alone") {
   TempStore store(stars);
   asio::io_context context;

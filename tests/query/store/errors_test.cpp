@@ -10,7 +10,6 @@
 namespace cairn::test {
 namespace {
 
-const Scale stars = Scale::interval(1, 5);
 const std::vector<Rating> held{{"ann", "Alien", 5, 100}};
 
 void check_unchanged(const Store& store) {

@@ -16,7 +16,6 @@ namespace cairn::test {
 namespace {
 
 using Ratings = std::vector<Rating>;
-Scale stars() { return Scale::interval(1, 5); }
 
 /// Three users like the items s1 to s6, and five like r1 to r6. Everyone dislikes "flop".
 Ratings two_camps() {
@@ -39,7 +38,7 @@ std::uintmax_t log_bytes(const std::filesystem::path& folder) {
 }
 
 TEST_CASE("0196 is not the user 196") {
-  TempStore store(stars(), Ratings{{"196", "a", 5}, {"7", "a", 5}, {"7", "b", 5}});
+  TempStore store(stars, Ratings{{"196", "a", 5}, {"7", "a", 5}, {"7", "b", 5}});
   CHECK(store->recommend("196").at(0).source == Source::neighbors);
   CHECK_FALSE(store->has_user("0196"));
   CHECK(store->recommend("0196").at(0).source == Source::popular);
@@ -74,14 +73,14 @@ TEST_CASE("0 is a rating, and results are in the user's scale") {
 }
 
 TEST_CASE("with one item in common, the same rating is nearer than the opposite one") {
-  TempStore store(stars(), Ratings{{"u1", "a", 1}, {"u2", "a", 5}, {"u3", "a", 1}});
+  TempStore store(stars, Ratings{{"u1", "a", 1}, {"u2", "a", 5}, {"u3", "a", 1}});
   const auto peers = store->neighbors("u1");
   CHECK(peers.at(0).id == "u3");
   CHECK(peers.at(0).similarity > (peers.size() > 1 ? peers[1].similarity : 0));
 }
 
 TEST_CASE("an older rating that arrives later loses") {
-  TempStore store(stars());
+  TempStore store(stars);
   store->rate("u", "a", 5, 2);
   store->rate("u", "a", 1, 1);
   CHECK(all_ratings(store.store) == Ratings{{"u", "a", 5, 2}});
@@ -92,7 +91,7 @@ TEST_CASE("ratings that are all 5, or absent, give useful lists") {
     const TempFolder folder;
     const std::vector files{write_text(
         folder / "r.csv", fmt::format("u,a{0}\nv,a{0}\nv,z{0}\nw,b{0}\nx,b{0}\n", value))};
-    import_files(folder / "s", files, {.scale = value.empty() ? Scale::unary() : stars()});
+    import_files(folder / "s", files, {.scale = value.empty() ? Scale::unary() : stars});
     const Pick best = Store::open(folder / "s").recommend("u").at(0);
     CHECK(best.item == "z");
     CHECK(best.source == Source::neighbors);
@@ -111,7 +110,7 @@ TEST_CASE("a header is read as one, and an empty field is named by line, column 
 }
 
 TEST_CASE("150,000 users with two ratings each take megabytes") {
-  TempStore store(stars());
+  TempStore store(stars);
   Bulk bulk;
   for (int user = 0; user < 150'000; ++user) {
     bulk.add(std::to_string(user), std::to_string(user % 500), 5);
@@ -125,7 +124,7 @@ TEST_CASE("150,000 users with two ratings each take megabytes") {
 }
 
 TEST_CASE("a new user gets personal results at once, and counts for others") {
-  TempStore store(stars(), two_camps());
+  TempStore store(stars, two_camps());
   for (const char* item : {"s1", "s2", "s3", "s4", "fresh"}) store->rate("new", item, 5);
   CHECK(ids(store->recommend("new", {.count = 2})) == "s5 s6");
   const Pick best = store->recommend("u0").at(0);
@@ -139,13 +138,13 @@ TEST_CASE("one lone 5 does not beat fifty ratings near 4.6") {
     ratings.push_back({std::to_string(user), "seen", 5});
     ratings.push_back({std::to_string(user), "proven", user % 5 < 3 ? 5.0 : 4.0});
   }
-  TempStore store(stars(), ratings);
+  TempStore store(stars, ratings);
   CHECK(ids(store->recommend("me")) == "proven lone");
   CHECK(ids(store->recommend("stranger", {.exclude = {"seen"}})) == "proven lone");
 }
 
 TEST_CASE("a stored rating is not among the peers of its own estimate") {
-  TempStore store(stars(), table({"a", "b", "c"}, {{"u", {5, 1, 5}}, {"v", {5, 1, 3}}}));
+  TempStore store(stars, table({"a", "b", "c"}, {{"u", {5, 1, 5}}, {"v", {5, 1, 3}}}));
   const Estimate estimate =
       store->predict("u", "c", {.preset = Preset::textbook, .k = 1, .center = Center::none});
   CHECK(estimate.neighbors == 1);
@@ -153,19 +152,19 @@ TEST_CASE("a stored rating is not among the peers of its own estimate") {
 }
 
 TEST_CASE("an item with no co-raters has no similar items") {
-  TempStore store(stars(), two_camps());
+  TempStore store(stars, two_camps());
   store->rate("hermit", "odd", 5);
   CHECK(store->similar("odd").empty());
 }
 
 TEST_CASE("a user who rated four of five items gets exactly the fifth") {
-  TempStore store(stars(), table({"a", "b", "c", "d", "e"},
-                                 {{"u", {5, 4, 3, 2, gap}}, {"v", {5, 4, 3, 2, 1}}}));
+  TempStore store(
+      stars, table({"a", "b", "c", "d", "e"}, {{"u", {5, 4, 3, 2, gap}}, {"v", {5, 4, 3, 2, 1}}}));
   CHECK(ids(store->recommend("u", {.count = 3})) == "e");
 }
 
 TEST_CASE("excluding three low-ranked items still gives exactly two") {
-  TempStore store(stars(), two_camps());
+  TempStore store(stars, two_camps());
   const Profile visitor{{"s1"}};
   CHECK(ids(store->recommend(visitor, {.count = 2, .exclude = {"r5", "r6", "flop"}})) == "s2 s3");
 }
@@ -176,7 +175,7 @@ TEST_CASE("the top 5 is a prefix of the top 50") {
     for (int step = 1; step <= 8; ++step)
       ratings.push_back({std::to_string(user), std::to_string((user + (step * step)) % 90), 5});
   }
-  TempStore store(stars(), ratings);
+  TempStore store(stars, ratings);
   for (const char* user : {"0", "17", "stranger"}) {
     auto longer = store->recommend(user, {.count = 50});
     REQUIRE(longer.size() == 50);
@@ -186,7 +185,7 @@ TEST_CASE("the top 5 is a prefix of the top 50") {
 }
 
 TEST_CASE("one held-out item in the top 10 is a precision of 0.1") {
-  TempStore store(stars(), two_camps());
+  TempStore store(stars, two_camps());
   const Split split{.kind = Split::Kind::given, .test = {{"u0", "s1", 5}}};
   const Accuracy accuracy = store->evaluate({.split = split}).scorecards.at(0).all;
   CHECK(accuracy.precision.value_or(0) == doctest::Approx(0.1));
@@ -194,7 +193,7 @@ TEST_CASE("one held-out item in the top 10 is a precision of 0.1") {
 }
 
 TEST_CASE("a hidden item is gone from lists that were asked for before") {
-  TempStore store(stars(), two_camps());
+  TempStore store(stars, two_camps());
   const auto firsts = [&] {
     return fmt::format("{} {} {}", store->recommend(Profile{{"r6"}}).at(0).item,
                        store->recommend("stranger").at(0).item, store->similar("r6").at(0).id);
@@ -205,7 +204,7 @@ TEST_CASE("a hidden item is gone from lists that were asked for before") {
 }
 
 TEST_CASE("the items of a user who came later reach the one who came first") {
-  TempStore store(stars());
+  TempStore store(stars);
   store->write(Batch().rate("A", "x", 5).rate("A", "y", 5));
   CHECK(store->recommend("A").empty());
   store->write(Batch().rate("B", "x", 5).rate("B", "z", 5));
@@ -215,7 +214,7 @@ TEST_CASE("the items of a user who came later reach the one who came first") {
 
 TEST_CASE("the 10,000th rating of an item writes as many bytes as the first") {
   const TempFolder folder;
-  Store store = Store::open(folder.path(), {.scale = stars(), .durability = Durability::unsynced});
+  Store store = Store::open(folder.path(), {.scale = stars, .durability = Durability::unsynced});
   const auto bytes_to_rate = [&](int user) {
     const std::uintmax_t before = log_bytes(folder.path());
     store.rate(std::to_string(user), "hit", 5);
@@ -229,7 +228,7 @@ TEST_CASE("the 10,000th rating of an item writes as many bytes as the first") {
 }
 
 TEST_CASE("an unknown user gets popular, well-liked items, and a first rating personalises") {
-  TempStore store(stars(), two_camps());
+  TempStore store(stars, two_camps());
   const auto picks = store->recommend("new", {.count = 13});
   CHECK(ids(picks) == "r1 r2 r3 r4 r5 r6 s1 s2 s3 s4 s5 s6 flop");
   CHECK(std::ranges::count(picks, Source::popular, &Pick::source) == 13);

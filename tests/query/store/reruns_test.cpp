@@ -19,7 +19,6 @@ namespace cairn::test {
 namespace {
 
 using Ratings = std::vector<Rating>;
-constexpr ErrorKind invalid = ErrorKind::invalid_input;
 
 std::string events(int first, int end) {
   std::string text;

@@ -14,7 +14,6 @@ namespace cairn::test {
 namespace {
 
 using Ratings = std::vector<Rating>;
-constexpr ErrorKind invalid = ErrorKind::invalid_input;
 
 struct Loaded : TempStore {
   using TempStore::TempStore;

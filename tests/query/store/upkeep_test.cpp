@@ -15,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const Scale stars = Scale::interval(1, 5);
-
 std::vector<Rating> some_ratings() {
   return RandomRatings(stars, {.users = 200, .items = 100}, 1).ratings(3000);
 }

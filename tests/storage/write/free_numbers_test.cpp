@@ -15,10 +15,8 @@ namespace {
 
 using crn::Side;
 
-Scale stars() { return Scale::interval(1, 5); }
-
 std::vector<Rating> regulars(std::size_t count = 900) {
-  return RandomRatings(stars(), {.users = 100, .items = 40}, 7).ratings(count);
+  return RandomRatings(stars, {.users = 100, .items = 40}, 7).ratings(count);
 }
 
 crn::Totals totals_of(const std::filesystem::path& folder) {
@@ -57,7 +55,7 @@ struct Visitors {
 
 void check_as_fresh(const Store& store) {
   REQUIRE(store.verify().faults == std::vector<std::string>());
-  TempStore fresh(stars(), all_ratings(store));
+  TempStore fresh(stars, all_ratings(store));
   for (const char* user : {"u1", "v499"}) {
     check_same(store.recommend(user), fresh->recommend(user));
     check_same(store.neighbors(user), fresh->neighbors(user));
@@ -69,7 +67,7 @@ void check_as_fresh(const Store& store) {
 
 TEST_CASE("visitors who all come and then all go leave no trace in the limits") {
   for (const Side side : crn::both_sides) {
-    TempStore store(stars(), regulars());
+    TempStore store(stars, regulars());
     const Visitors visitors{side};
     store->write(visitors.come(0, 20'000));
     std::ignore = store->recommend("u1");
@@ -81,14 +79,14 @@ TEST_CASE("visitors who all come and then all go leave no trace in the limits") 
     check_as_fresh(store.store);
     // The numbers above the limit are given out again, by a batch and by a load.
     store->write(visitors.come(30'000, 30'300));
-    store->load(bulk_of(RandomRatings(stars(), {5000, 2000}, 1).ratings(1500)));
+    store->load(bulk_of(RandomRatings(stars, {5000, 2000}, 1).ratings(1500)));
     check_as_fresh(store.store);
   }
 }
 
 TEST_CASE("visitors who overlap never push the limits up") {
   for (const Side side : crn::both_sides) {
-    TempStore store(stars(), regulars());
+    TempStore store(stars, regulars());
     const Visitors visitors{side};
     for (int first = 0; first < 3000; first += 100) {
       store->write(visitors.come(first, first + 100));
@@ -102,7 +100,7 @@ TEST_CASE("visitors who overlap never push the limits up") {
 TEST_CASE("what is hidden, tagged or modelled follows its ids to their new numbers") {
   for (const std::size_t cache_bytes : {std::size_t{1} << 29U, std::size_t{0}}) {
     const TempFolder folder;
-    Store store = Store::open(folder.path(), {.scale = stars(), .cache_bytes = cache_bytes});
+    Store store = Store::open(folder.path(), {.scale = stars, .cache_bytes = cache_bytes});
     // These rate only each other, so the models learn nothing from them about the rest.
     Batch come;
     Batch go;
@@ -136,7 +134,7 @@ TEST_CASE("what is hidden, tagged or modelled follows its ids to their new numbe
 }
 
 TEST_CASE("a query that began before ids were moved goes on with its own numbers") {
-  TempStore store(stars());
+  TempStore store(stars);
   const Visitors visitors{Side::users};
   store->write(visitors.come(0, 400));
   store->write(batch_of(regulars()));
@@ -151,10 +149,10 @@ TEST_CASE("a query that began before ids were moved goes on with its own numbers
 }
 
 TEST_CASE("moves that a small write leaves undone are finished with no further call") {
-  TempStore store(stars());
+  TempStore store(stars);
   const Visitors visitors{Side::users};
   store->write(visitors.come(0, 400));
-  store->load(bulk_of(RandomRatings(stars(), {.users = 200, .items = 3000}, 2).ratings(30'000)));
+  store->load(bulk_of(RandomRatings(stars, {.users = 200, .items = 3000}, 2).ratings(30'000)));
   const auto before = all_ratings(store.store).size();
   store->write(visitors.go(0, 400));
   for (int wait = 0; wait < 1200 && totals_of(store.folder.path()).limit.users > 200; ++wait) {
@@ -166,7 +164,7 @@ TEST_CASE("moves that a small write leaves undone are finished with no further c
 }
 
 TEST_CASE("a store that is emptied starts again from zero") {
-  TempStore store(stars());
+  TempStore store(stars);
   const Visitors visitors{Side::users};
   store->write(visitors.come(0, 400));
   store->write(visitors.go(0, 400));

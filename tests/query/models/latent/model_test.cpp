@@ -14,7 +14,7 @@ using crn::Number;
 using crn::Side;
 using query::LatentModel;
 
-const Scale& stars() {
+const Scale& five_stars() {
   static const Scale scale = Scale::interval(1, 5);
   return scale;
 }
@@ -26,9 +26,9 @@ std::vector<query::LatentSpec> every_spec() {
 }
 
 TEST_CASE("a latent model depends neither on the order of arrival nor on the threads") {
-  const Table table = random_table(270, 140, 10, stars());
-  const crn::MemoryNet forwards = net_of(table, stars());
-  const crn::MemoryNet backwards = net_of(table, stars(), true);
+  const Table table = random_table(270, 140, 10, five_stars());
+  const crn::MemoryNet forwards = net_of(table, five_stars());
+  const crn::MemoryNet backwards = net_of(table, five_stars(), true);
   const crn::Workers workers(3);
   for (const query::LatentSpec& spec : every_spec()) {
     INFO(describe(spec));
@@ -43,7 +43,7 @@ TEST_CASE("a latent model depends neither on the order of arrival nor on the thr
 }
 
 TEST_CASE("a latent model answers on a later net") {
-  const Table before = random_table(30, 30, 60, stars());
+  const Table before = random_table(30, 30, 60, five_stars());
   // On each side, 30 is a copy of 0, 31 has rated only what is new, and 5 has lost its ratings.
   for (const query::LatentSpec& spec : every_spec()) {
     INFO(describe(spec));
@@ -59,8 +59,8 @@ TEST_CASE("a latent model answers on a later net") {
     }
     cell(31, 31) = 4;
 
-    const crn::MemoryNet fitted = net_of(before, stars());
-    const crn::MemoryNet later = net_of(after, stars());
+    const crn::MemoryNet fitted = net_of(before, five_stars());
+    const crn::MemoryNet later = net_of(after, five_stars());
     const LatentModel model = fit(fitted, spec);
     std::vector<double> expected = cosines(model, fitted, spec.peers, 0);
     REQUIRE(expected[5] != crn::excluded);
@@ -71,8 +71,8 @@ TEST_CASE("a latent model answers on a later net") {
 }
 
 TEST_CASE("mf passes over items that are new or gone") {
-  Table table = random_table(30, 20, 60, stars());
-  const crn::MemoryNet fitted = net_of(table, stars());
+  Table table = random_table(30, 20, 60, five_stars());
+  const crn::MemoryNet fitted = net_of(table, five_stars());
   const LatentModel model = fit(fitted, {.method = Method::mf});
   const LatentModel::Folded before(model, fitted, target_of(fitted, Side::users, 0));
   const auto gone =
@@ -81,7 +81,7 @@ TEST_CASE("mf passes over items that are new or gone") {
     row.at(gone) = 0;
     row.push_back(5);
   }
-  const crn::MemoryNet later = net_of(table, stars());
+  const crn::MemoryNet later = net_of(table, five_stars());
   const LatentModel::Folded after(model, later, target_of(later, Side::users, 0));
   CHECK(after.support() == before.support());
   CHECK(after.level(20) == std::nullopt);
@@ -93,7 +93,7 @@ TEST_CASE("mf passes over items that are new or gone") {
 }
 
 TEST_CASE("a latent model is rebuilt from its data, and refuses data of another shape") {
-  const crn::MemoryNet net = net_of(random_table(30, 20, 60, stars()), stars());
+  const crn::MemoryNet net = net_of(random_table(30, 20, 60, five_stars()), five_stars());
   for (const Method method : {Method::svd, Method::mf}) {
     const query::LatentSpec spec{.method = method, .dimensions = 4};
     const LatentModel model = fit(net, spec);
@@ -116,7 +116,7 @@ TEST_CASE("a latent model is rebuilt from its data, and refuses data of another 
 }
 
 TEST_CASE("the progress of a fit rises to 1") {
-  const crn::MemoryNet net = net_of(random_table(150, 140, 10, stars()), stars());
+  const crn::MemoryNet net = net_of(random_table(150, 140, 10, five_stars()), five_stars());
   for (const Method method : {Method::svd, Method::mf}) {
     std::vector<double> shares;
     LatentModel::fit(net, {.method = method, .dimensions = 4}, crn::Workers(2),
