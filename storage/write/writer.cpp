@@ -188,9 +188,10 @@ std::exception_ptr Writer::commit(std::span<Job> jobs) noexcept {
   try {
     const std::uint64_t before = cache_->current()->ledger.writes;
     commit_together(jobs);
-    // Renumber more after a larger write, so that a short-lived process keeps up too.
-    reuse_free_numbers(1 +
-                       ((cache_->current()->ledger.writes - before) / ratings_moved_per_commit));
+    // A process that ends after a large write should leave little undone. But a move costs several
+    // times what a removal does, so the caller waits for only a few, and the queue makes the rest.
+    const std::uint64_t written = cache_->current()->ledger.writes - before;
+    reuse_free_numbers(1 + (written / (64 * ratings_moved_per_commit)));
     return nullptr;
   } catch (const Error& error) {
     refused = error.kind() == ErrorKind::invalid_input;

@@ -9,8 +9,15 @@ namespace {
 
 Scale stars() { return Scale::interval(1, 5); }
 
+/// Without times, so that the split is random and `next` is left out.
+std::vector<Rating> undated(RandomRatings::Shape shape, std::size_t count, std::uint64_t seed) {
+  std::vector<Rating> ratings = RandomRatings(stars(), shape, seed).ratings(count);
+  for (Rating& rating : ratings) rating.time.reset();
+  return ratings;
+}
+
 TEST_CASE("a sample tests fewer users and ratings, learns from as many, and says so") {
-  TempStore store(stars(), RandomRatings(stars(), {1000, 100}, 1).ratings(15'000));
+  TempStore store(stars(), undated({1000, 100}, 15'000, 1));
   const Evaluation whole = store->evaluate();
   CHECK(whole.notes.empty());
   const Evaluation part = store->evaluate({.sample = 100});
@@ -36,7 +43,7 @@ TEST_CASE("a budget too short to copy the store tunes on some of its users, and 
 }
 
 TEST_CASE("a rule that is saved during a search is kept, and the other half is still tuned") {
-  TempStore store(stars(), RandomRatings(stars(), {50, 80}, 3).ratings(700));
+  TempStore store(stars(), undated({50, 80}, 700, 3));
   const Settings poor{Rule{.k = 1, .novelty = 1}, Rule{.k = 1, .center = Center::none}};
   store->save_settings(poor);
   const Rule chosen{.k = 2, .novelty = 1};
