@@ -199,8 +199,8 @@ class Store {
   [[nodiscard]] std::optional<std::size_t> retention() const;
   /// Moves to a scale that holds every value as it was given. Writes wait.
   void rescale(const Scale& scale);
-  /// Rewrites the files without anything removed or forgotten. This and repair() wait for queries
-  /// that began before them, so do not call them from a ListVisitor.
+  /// Rewrites the files without anything removed or forgotten. It waits for queries that began
+  /// before it, so do not call it from a ListVisitor.
   void compact();
   /// Writes wait.
   RepairReport repair();

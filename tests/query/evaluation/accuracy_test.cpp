@@ -126,10 +126,6 @@ TEST_SUITE("accuracy" * doctest::skip(data_folder() == nullptr)) {
     check_thinned("ml-100k", "1:5", 1, 0.1);
     check_thinned("ml-1m", "1:5", 0.2, 0.01);
     check_thinned("movietweetings", "0:10", 0.4, 0.4);
-  }
-
-  // A known shortfall, given in docs/performance.md: popularity is ahead here.
-  TEST_CASE("nor when every item is thinned alike" * doctest::may_fail()) {
     check_thinned("ml-1m", "1:5", 0.06, 0.06);
   }
 }
