@@ -219,7 +219,7 @@ struct Explanation {
   double remainder = 0;
 };
 
-/// Set if a stored model answered: how many ratings were written or removed since it was computed.
+/// Set if a stored or lagging model answered: how many ratings have changed since it was computed.
 using Lag = std::optional<std::uint64_t>;
 
 struct Pick {

@@ -7,17 +7,15 @@
 namespace cairn::test {
 namespace {
 
-Scale stars() { return Scale::interval(1, 5); }
-
 /// Without times, so that the split is random and `next` is left out.
 std::vector<Rating> undated(RandomRatings::Shape shape, std::size_t count, std::uint64_t seed) {
-  std::vector<Rating> ratings = RandomRatings(stars(), shape, seed).ratings(count);
+  std::vector<Rating> ratings = RandomRatings(stars, shape, seed).ratings(count);
   for (Rating& rating : ratings) rating.time.reset();
   return ratings;
 }
 
 TEST_CASE("a sample tests fewer users and ratings, learns from as many, and says so") {
-  TempStore store(stars(), undated({1000, 100}, 15'000, 1));
+  TempStore store(stars, undated({1000, 100}, 15'000, 1));
   const Evaluation whole = store->evaluate();
   CHECK(whole.notes.empty());
   const Evaluation part = store->evaluate({.sample = 100});
@@ -31,7 +29,7 @@ TEST_CASE("a sample tests fewer users and ratings, learns from as many, and says
 }
 
 TEST_CASE("a budget too short to copy the store tunes on some of its users, and says so") {
-  TempStore store(stars());
+  TempStore store(stars);
   Bulk ratings;
   for (int i = 0; i < 400'000; ++i) {
     ratings.add(std::to_string(i / 20), std::to_string(i % 211), 1 + (i % 7 % 5));
@@ -43,7 +41,7 @@ TEST_CASE("a budget too short to copy the store tunes on some of its users, and 
 }
 
 TEST_CASE("a rule that is saved during a search is kept, and the other half is still tuned") {
-  TempStore store(stars(), undated({50, 80}, 700, 3));
+  TempStore store(stars, undated({50, 80}, 700, 3));
   const Settings poor{Rule{.k = 1, .novelty = 1}, Rule{.k = 1, .center = Center::none}};
   store->save_settings(poor);
   const Rule chosen{.k = 2, .novelty = 1};
