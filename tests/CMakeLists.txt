@@ -22,6 +22,8 @@ list(FILTER test_sources INCLUDE REGEX "(${CAIRN_TEST_FILES}).*_test\\.cpp$")
 
 add_executable(cairn_tests ${helper_sources} ${test_sources})
 cairn_target(cairn_tests)
+# It must be the first to include doctest's header, which then defines the test runner.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The layers' objects, not the shared library, so that tests may reach below the public API.
 target_link_libraries(cairn_tests PRIVATE
   ${cairn_layers} doctest::doctest absl::flat_hash_map Boost::headers Boost::json CapnProto::capnp

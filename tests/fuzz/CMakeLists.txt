@@ -6,6 +6,8 @@ if(NOT CAIRN_FUZZ)
   cairn_target(cairn_fuzz)
   target_link_libraries(cairn_fuzz PRIVATE Boost::headers fmt::fmt hwy::hwy)
   target_compile_options(cairn_fuzz PRIVATE -O0)
+  # Each fuzzer defines the same entry point.
+  set_target_properties(cairn_fuzz PROPERTIES UNITY_BUILD OFF)
   return()
 endif()
 

@@ -78,16 +78,16 @@ TEST_CASE("after compact, no stored model holds anything of a forgotten user") {
   TempStore store(stars);
   store->write(
       Batch().rate("ann", "A", 5).rate("ann", "B", 5).rate("bob", "A", 5).rate("cy", "B", 5));
-  const ListOptions by_items{.rule = {.method = Method::item, .explain = true}};
+  const ListOptions explained{.rule = {.method = Method::item, .explain = true}};
   store->precompute({.method = Method::item});
   store->precompute(factors());
   store->write(Batch().forget_user("ann"));
-  REQUIRE(store->recommend("bob", by_items).at(0).because.parts.at(0).id == "A");
+  REQUIRE(store->recommend("bob", explained).at(0).because.parts.at(0).id == "A");
   store->compact();
 
   const Store reader = Store::open(store.folder.path(), {.mode = OpenMode::read_only});
   for (const Store* view : std::array<const Store*, 2>{&store.store, &reader}) {
-    const Pick pick = view->recommend("bob", by_items).at(0);
+    const Pick pick = view->recommend("bob", explained).at(0);
     CHECK(pick.source == Source::popular);
     CHECK(pick.because.parts.empty());
     CHECK(view->predict("bob", "B", factors()).lag == 0);

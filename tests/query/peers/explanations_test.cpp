@@ -12,10 +12,11 @@ namespace cairn::test {
 namespace {
 
 // Not a step of 1, so that a part left in levels would show.
-const Scale scale = Scale::parse("0.5:5:0.5");
+const Scale half_stars = Scale::parse("0.5:5:0.5");
 
 TempStore crowded_store() {
-  return TempStore(scale, RandomRatings(scale, {.users = 120, .items = 50}, 3).ratings(2000));
+  return TempStore(half_stars,
+                   RandomRatings(half_stars, {.users = 120, .items = 50}, 3).ratings(2000));
 }
 
 const std::vector<Rule> list_rules{{},
