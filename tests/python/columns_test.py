@@ -155,8 +155,8 @@ def test_predict_many_agrees_with_predict(crowd: cairn.Store) -> None:
 
 @pytest.mark.parametrize("query, count, names", [
     ("recommend", 300, ["user", "item", "score", "source"]),
-    ("neighbors", 300, ["user", "neighbor", "similarity", "common"]),
-    ("similar", 60, ["item", "neighbor", "similarity", "common"]),
+    ("neighbors", 300, ["user", "neighbor", "similarity", "common", "source"]),
+    ("similar", 60, ["item", "neighbor", "similarity", "common", "source"]),
 ])
 def test_the_all_calls_agree_with_single_ones(crowd: cairn.Store, query: str, count: int,
                                               names: list[str]) -> None:
@@ -165,7 +165,8 @@ def test_the_all_calls_agree_with_single_ones(crowd: cairn.Store, query: str, co
     ask_all = getattr(crowd, f"{query}_all")
     columns = ask_all(**options)
     assert list(columns) == names
-    assert rows_of(columns) == [(key, *entry[:3]) for key in lists for entry in lists[key]]
+    assert rows_of(columns) == [(key, entry[0], *(getattr(entry, name) for name in names[2:]))
+                                for key in lists for entry in lists[key]]
     visited: dict[str, Any] = {}
     assert ask_all(visited.__setitem__, **options) is None
     assert visited == lists

@@ -81,4 +81,4 @@ def test_read_catalog(empty: cairn.Store, tmp_path: Path) -> None:
     batch = cairn.Batch()
     assert cairn.read_catalog(written(tmp_path, "item,title,tags\n1,Up,a|b\n"), batch).rows == 1
     empty.write(batch)
-    assert empty.catalog_entry(1) == cairn.CatalogEntry("1", "Up", ["a", "b"], False)
+    assert empty.catalog_entry(1) == cairn.CatalogEntry("1", "Up", ["a", "b"], False, {})

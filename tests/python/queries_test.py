@@ -59,7 +59,7 @@ def test_profiles(films: cairn.Store) -> None:
     assert films.recommend(["Alien", ("Up", 2)]) == picks
     assert films.neighbors({"Up": 1}) != films.neighbors({"Up"})
     with pytest.raises(TypeError, match="an entry of a profile"):
-        films.recommend([("Alien", 5, 1)])
+        films.recommend([("Alien", 5, 1, 1)])
 
 
 def test_filters(crowd: cairn.Store) -> None:
@@ -138,7 +138,7 @@ def test_evaluate_on_given_ratings(crowd: cairn.Store) -> None:
     result = crowd.evaluate(test=[(3, item, 1)], k=7)
     assert result.accuracy.mae == pytest.approx(crowd.predict(3, item, k=7).value - 1)
     assert (result.training_ratings, result.test_ratings, result.test_users) == (4500, 1, 1)
-    assert [card.name for card in result.scorecards] == ["cairn", "popularity", "biases"]
+    assert [card.name for card in result.scorecards] == ["cairn", "popularity", "biases", "recent"]
 
 
 def test_splits(crowd: cairn.Store) -> None:
@@ -156,7 +156,7 @@ def test_reports(crowd: cairn.Store) -> None:
     assert len(result.by_k) > 1 and len(result.long_tail) == 60
     assert "<title>Films</title>" in cairn.html_report(result, title="Films")
     tuning = crowd.tune(0.2, save=False)
-    assert tuning.lists.trials[0].rule == {} and crowd.settings() == (None, None)
+    assert tuning.lists.trials[0].rule == {} and crowd.settings() == (None, None, None)
     assert tuning.evaluation.accuracy.rmse == tuning.ratings.current_score
     assert "(default)" in cairn.html_report(tuning)
 
@@ -165,7 +165,7 @@ def test_saved_settings_are_keywords(crowd: cairn.Store) -> None:
     rule: cairn.Rule = {"similarity": "cosine", "k": 3, "idf": True, "half_life": 0.5}
     adjusted = crowd.recommend(3, **rule)
     crowd.save_settings(lists=rule)
-    assert crowd.settings() == cairn.Settings(rule, None)
+    assert crowd.settings() == cairn.Settings(rule, None, None)
     assert crowd.recommend(3) == adjusted
     crowd.save_settings()
     assert crowd.recommend(3) != adjusted

@@ -175,7 +175,7 @@ def test_catalogue(films: cairn.Store) -> None:
     assert not films.has_descriptions()
     films.describe("Jaws", "Jaws (1975)", ["Sea"])
     assert films.hide("Jaws")
-    assert films.catalog() == [cairn.CatalogEntry("Jaws", "Jaws (1975)", ["Sea"], True)]
+    assert films.catalog() == [cairn.CatalogEntry("Jaws", "Jaws (1975)", ["Sea"], True, {})]
     assert films.recommend("ann", tag="Sea") == [] and films.catalog_entry("Up") is None
     assert films.unhide("Jaws")
     assert [pick.item for pick in films.recommend("ann", tag="Sea")] == ["Jaws"]

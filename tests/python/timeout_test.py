@@ -1,5 +1,6 @@
 import asyncio
 import math
+from collections.abc import Callable
 
 import pytest
 
@@ -8,8 +9,10 @@ import cairn
 
 def test_a_timeout_ends_queries_but_not_writes(crowd: cairn.Store) -> None:
     before = crowd.recommend(1)
+    queries: list[Callable[[], object]] = [lambda: crowd.recommend(1), crowd.recommend_all,
+                                           crowd.evaluate]
     with cairn.timeout(0), cairn.timeout(3600):
-        for query in (lambda: crowd.recommend(1), crowd.recommend_all, crowd.evaluate):
+        for query in queries:
             with pytest.raises(cairn.CancelledError, match="timeout"):
                 query()
     with cairn.timeout(3600):

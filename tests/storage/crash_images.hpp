@@ -7,6 +7,17 @@
 
 namespace cairn::test {
 
+/// The store deletes its scratch folder without going through the FaultyDisk, so that can happen
+/// while one of RocksDB's threads is stopped at a step.
+inline DiskImage read_live_image(const std::filesystem::path& folder) {
+  try {
+    return read_image(folder);
+  } catch (const std::filesystem::filesystem_error& error) {
+    if (error.code() != std::errc::no_such_file_or_directory) throw;
+    return read_image(folder);
+  }
+}
+
 /// Runs `work` on the folder, and gathers each distinct state that a kill or a power cut would
 /// leave there before one of its file operations. Returns up to `usually` times CAIRN_ROUNDS of
 /// them, evenly spread.
@@ -18,7 +29,7 @@ inline std::vector<DiskImage> crash_images(const std::filesystem::path& folder, 
   FaultyDisk disk(folder);
   disk.before_each_step([&] {
     for (const DiskImage& image :
-         {read_image(folder), disk.after_power_cut(random.below(SIZE_MAX))}) {
+         {read_live_image(folder), disk.after_power_cut(random.below(SIZE_MAX))}) {
       if (seen.insert(image).second) images.push_back(image);
     }
   });

@@ -57,7 +57,8 @@ def come_and_go(store: cairn.Store, items: list[str], users: list[str], options:
                 (batch.forget_item if options.items else batch.forget_user)(name)
         store.write(batch)
 
-    steps = [(first, coming) for first in range(0, options.count, BATCH) for coming in (True, False)]
+    steps = [(first, coming) for first in range(0, options.count, BATCH)
+             for coming in (True, False)]
     for step in steps if options.interleaved else sorted(steps, key=lambda step: not step[1]):
         write(*step)
 
@@ -103,8 +104,9 @@ def renewal(options: Any, folder: Path) -> None:
                 time.sleep(0.05)
             share = (time.process_time() - cpu) / (time.perf_counter() - start)
             renewals = sum(later < earlier for earlier, later in zip(lags, lags[1:]))
-            print(f"{method}: first {first:.2f} s, then median {1e3 * statistics.median(waits):.2f} "
-                  f"ms, longest {1e3 * max(waits):.1f} ms; {renewals} renewals, {share:.2f} cores")
+            print(f"{method}: first {first:.2f} s, then median "
+                  f"{1e3 * statistics.median(waits):.2f} ms, longest {1e3 * max(waits):.1f} ms; "
+                  f"{renewals} renewals, {share:.2f} cores")
 
 
 def load_crowd(folder: Path, count: int) -> None:

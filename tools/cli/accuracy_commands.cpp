@@ -105,7 +105,9 @@ Result with_progress(std::string_view job, auto options, auto run) {
 }
 
 void evaluate(const Arguments& arguments) {
-  EvaluationOptions options{.split = split_of(arguments), .rule = rule_of(arguments), .liked_only = arguments.flag("--liked-only")};
+  EvaluationOptions options{.split = split_of(arguments),
+                            .rule = rule_of(arguments),
+                            .liked_only = arguments.flag("--liked-only")};
   arguments.read("-n", [&](auto text) { options.count = options::parse_count(text, 1); });
   arguments.read("--sample", [&](auto text) { options.sample = options::parse_count(text); });
   const Store store = open_store(arguments, OpenMode::read_only);

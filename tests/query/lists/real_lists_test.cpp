@@ -57,7 +57,8 @@ TEST_SUITE("real lists" * doctest::skip(data_folder() == nullptr)) {
   TEST_CASE("Spirited Away leads to other films of its studio") {
     const std::set<std::string> ghibli{"5971", "3000", "31658", "6350", "7099", "26662", "5690"};
     const auto list = RealSet("ml-latest-small").store.recommend(Profile{{"5618", 5}});
-    CHECK(std::ranges::count_if(list, [&](const Pick& pick) { return ghibli.contains(pick.item); }) >= 2);
+    CHECK(std::ranges::count_if(list,
+                                [&](const Pick& pick) { return ghibli.contains(pick.item); }) >= 2);
   }
 
   TEST_CASE("an art-house list grows less popular as novelty rises") {
@@ -86,7 +87,8 @@ TEST_SUITE("real lists" * doctest::skip(data_folder() == nullptr)) {
 
     double changed = 0;
     for (const auto& [user, items] : before) {
-      for (const Pick& pick : films.store.recommend(user)) changed += items.contains(pick.item) ? 0 : 1;
+      for (const Pick& pick : films.store.recommend(user))
+        changed += items.contains(pick.item) ? 0 : 1;
     }
     const double share = changed / (10 * static_cast<double>(before.size()));
     MESSAGE("it changes ", share, " of the entries");

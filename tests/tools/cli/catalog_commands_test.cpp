@@ -15,7 +15,7 @@ TEST_CASE_FIXTURE(Textbook, "titles show in tables, explanations and JSON, safel
   CHECK(column("cairn catalog s items.dat --encoding latin1", "changed") == "2");
   const std::string shown = ok("cairn recommend s 3 --explain");
   CHECK(shown.c_str() == Contains("Café\\x1b[2J"));
-  CHECK(shown.c_str() == Contains("Two (+"));
+  CHECK(shown.c_str() == Contains("rated Two as "));
   CHECK(column("cairn similar s 1 --tag War", "title") == "Two");
   CHECK(column("cairn predict s 5 2", "title") == "Two");
   CHECK_FALSE(json("cairn recommend s 3 --only 6").at(0).contains("title"));

@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(Scene, "a bad message is set aside whole, and its content is n
     CHECK(notes.find("secret") == std::string::npos);
   }
   for (const Store* store : {&local.store, &other.store}) {
-    CHECK(all_ratings(*store) == std::vector<Rating>{{"ann", "song", 3}});
+    CHECK(undated_ratings(*store) == std::vector<Rating>{{"ann", "song", 3}});
     CHECK(store->position("cairn:replica").value().offset == last);
   }
 }
@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(Scene, "a backlog of more messages and bytes than one pull is 
   for (int i = 0; i < large; ++i) app.publish(play("ann") + std::string(900'000, ' '));
   for (int i = 0; i < small; ++i) app.publish(play("ann"));
   follow().wait_for(large + small);
-  CHECK(all_ratings(local.store) == std::vector<Rating>{{"ann", "song", large + small}});
+  CHECK(undated_ratings(local.store) == std::vector<Rating>{{"ann", "song", large + small}});
 }
 
 TEST_CASE_FIXTURE(Scene, "the lag grows while the store is stuck, and a write is still confirmed") {
@@ -132,7 +132,7 @@ TEST_CASE_FIXTURE(Scene, "a disk fault stops the replica, and a restart misses n
   }
   Store store = open();
   Follower(store, nats.urls()).wait_for(plays);
-  CHECK(all_ratings(store) == std::vector<Rating>{{"ann", "song", plays}});
+  CHECK(undated_ratings(store) == std::vector<Rating>{{"ann", "song", plays}});
 }
 
 }  // namespace

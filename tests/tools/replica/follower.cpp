@@ -62,6 +62,12 @@ std::string fault_of(const std::function<void()>& action) {
   }
 }
 
+std::vector<Rating> undated_ratings(const Store& store) {
+  std::vector<Rating> ratings = all_ratings(store);
+  for (Rating& rating : ratings) rating.time.reset();
+  return ratings;
+}
+
 std::string play(std::string_view user, std::string_view item) {
   return fmt::format(R"({{"op":"add","user":"{}","item":"{}"}})", user, item);
 }

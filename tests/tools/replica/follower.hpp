@@ -51,6 +51,8 @@ struct Scene {
 
 /// The message of what `action` throws, or nothing.
 std::string fault_of(const std::function<void()>& action);
+/// Without the times that the stream gave them.
+std::vector<Rating> undated_ratings(const Store& store);
 /// A message that adds one to a count.
 std::string play(std::string_view user, std::string_view item = "song");
 

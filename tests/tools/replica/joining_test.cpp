@@ -26,13 +26,13 @@ TEST_CASE_FIXTURE(Behind, "a replica starts from a backup, with the stream trimm
   app.ask("STREAM.PURGE.CAIRN", R"({"seq":3})");
   Store restored = Store::open(local.folder / "restored");
   Follower(restored, nats.urls()).wait_for(5);
-  CHECK(all_ratings(restored) == std::vector<Rating>{{"ann", "song", 5}});
+  CHECK(undated_ratings(restored) == std::vector<Rating>{{"ann", "song", 5}});
 }
 
 TEST_CASE_FIXTURE(Behind, "a store with ratings and no position starts from the beginning") {
   TempStore imported(Scale::counts(), std::vector<Rating>{{"ann", "song", 10}});
   Follower(imported.store, nats.urls()).wait_for(5);
-  CHECK(all_ratings(imported.store) == std::vector<Rating>{{"ann", "song", 15}});
+  CHECK(undated_ratings(imported.store) == std::vector<Rating>{{"ann", "song", 15}});
 
   app.ask("STREAM.PURGE.CAIRN", R"({"seq":2})");
   TempStore empty(Scale::counts());

@@ -29,7 +29,7 @@ TEST_CASE_FIXTURE(Scene, "each of many writes at once gets its own receipt") {
     CHECK(receipt.effective == (i % 2 == 0 ? 2U : 0U));
   }
   CHECK(sequences.size() == answers.size());
-  CHECK(all_ratings(local.store) == std::vector<Rating>{{"ann", "song", 200}});
+  CHECK(undated_ratings(local.store) == std::vector<Rating>{{"ann", "song", 200}});
 }
 
 TEST_CASE_FIXTURE(Scene, "a write that NATS or the store refuses is invalid input") {
@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(Scene, "a write that is sent again counts once") {
   // As if the first try had only been delayed.
   CHECK(app.publish(play("ann"), {{replica::id_header, id}}) == 1);
   CHECK(follower.publish(play("ann")).get().sequence == 2);
-  CHECK(all_ratings(local.store) == std::vector<Rating>{{"ann", "song", 2}});
+  CHECK(undated_ratings(local.store) == std::vector<Rating>{{"ann", "song", 2}});
 }
 
 TEST_CASE_FIXTURE(Scene, "a write waits for a server that restarts") {
@@ -70,7 +70,7 @@ TEST_CASE_FIXTURE(Scene, "a write waits for a server that restarts") {
   CHECK(answer.get().sequence == 2);
   follower.wait_for(2);
   CHECK(eventually([&] { return follower.status().connected; }));
-  CHECK(all_ratings(local.store) == std::vector<Rating>{{"ann", "song", 2}});
+  CHECK(undated_ratings(local.store) == std::vector<Rating>{{"ann", "song", 2}});
 }
 
 TEST_CASE_FIXTURE(Scene, "waiting writes are bounded, and all are answered at the end") {

@@ -123,10 +123,10 @@ def mean_times(store: cairn.Store, kinds: dict[str, Callable[[int], dict[str, An
 
 def only(binary: str, folder: Path) -> None:
     with cairn.open(folder / "small") as store:
-        three = {"only": ["i150000", "i160000", "i170000"]}
+        three = ["i150000", "i160000", "i170000"]
         times = {name: statistics.median(
-            milliseconds(lambda: store.recommend(f"u{user % 20}", **options))
-            for user in range(100)) for name, options in (("no filter", {}), ("only", three)) * 2}
+            milliseconds(lambda: store.recommend(f"u{user % 20}", only=ids))
+            for user in range(100)) for name, ids in (("no filter", None), ("only", three)) * 2}
         print(", ".join(f"{name}: {taken:.3f} ms" for name, taken in times.items()))
 
 
