@@ -33,6 +33,9 @@ inline constexpr double giant_factor = 100;
 /// fewer than `fewest_peers`.
 inline constexpr double enough_ratings = 64'000;
 inline constexpr std::size_t fewest_peers = 250;
+/// Likewise the fit takes more peers, up to `most_peers`, if they have fewer ratings than this.
+inline constexpr double few_ratings = 4000;
+inline constexpr std::size_t most_peers = 1200;
 
 /// The fit aims at a value from this up to 1 for each of the asker's ratings, by its preference.
 inline constexpr double least_target = 0.6;
@@ -49,5 +52,12 @@ inline constexpr double short_share = 0.01;
 /// both grow by `short_caution`, so that no one peer or rarely rated item decides the list.
 inline constexpr double short_novelty = 0.6;
 inline constexpr double short_caution = 30;
+
+/// Peers are not put down to chance if they have this many ratings, or if they rate the same items
+/// this much more often than users drawn at random would.
+inline constexpr double ample_ratings = 10'000;
+inline constexpr double telling_lift = 0.4;
+/// Peers who look wholly like chance have this much less novelty, which favours what is popular.
+inline constexpr double chance_novelty = 1;
 
 }  // namespace cairn::crn::list_constants

@@ -33,7 +33,7 @@ class Trend {
 
 /// Multiplies each score by factor(number), which is above zero, and its reasons with it.
 template <class Factor>
-void multiply_scores(Scores& scores, Factor factor) {
+void multiply_scores(Scores& scores, const Factor& factor) {
   const auto numbers = scores.candidates.numbers();
   const auto values = scores.candidates.scores();
   for (std::size_t i = 0; i < values.size(); ++i) values[i] *= factor(numbers[i]);

@@ -60,7 +60,7 @@ std::vector<Term> content_terms(const CatalogEntry& entry) {
   std::vector<Term> terms = tag_terms(entry);
   std::wstring word;
   for (const wchar_t character : boost::locale::conv::utf_to_utf<wchar_t>(entry.title + ' ')) {
-    const auto wide = static_cast<wint_t>(character);
+    const auto wide = std::char_traits<wchar_t>::to_int_type(character);
     if (::iswalnum_l(wide, unicode_letters()) != 0) {
       word += static_cast<wchar_t>(::towlower_l(wide, unicode_letters()));
     } else {

@@ -121,24 +121,30 @@ void check_case_size(std::string_view user, std::uint64_t ratings) {
   }
 }
 
-void check_batch(const Scale& scale, const Batch& batch) {
-  for (const auto& [action, rating] : batch.changes()) {
-    using enum Batch::Action;
-    const bool adds = action == add || action == add_row;
-    if (adds) check_summable(scale);
-    if (action == rate || action == put || adds) {
-      if (adds) check_amount(rating.value);
-      // A log may have rows of no quantity, but a call that adds nothing is a mistake.
-      if (!adds || (action == add && rating.value == 0)) checked_level(scale, rating.value);
-      checked_time(rating.time);
-      check_id(Side::users, rating.user);
-      check_id(Side::items, rating.item);
-    }
-    if (action == expire) checked_time(rating.time);
-    if (action == merge_user) check_id(Side::users, rating.item);
-    if (action == merge_item || action == hide || action == unhide)
-      check_id(Side::items, rating.item);
+namespace {
+
+void check_change(const Scale& scale, Batch::Action action, const Rating& rating) {
+  using enum Batch::Action;
+  const bool adds = action == add || action == add_row;
+  if (adds) check_summable(scale);
+  if (action == rate || action == put || adds) {
+    if (adds) check_amount(rating.value);
+    // A log may have rows of no quantity, but a call that adds nothing is a mistake.
+    if (!adds || (action == add && rating.value == 0)) checked_level(scale, rating.value);
+    checked_time(rating.time);
+    check_id(Side::users, rating.user);
+    check_id(Side::items, rating.item);
   }
+  if (action == expire) checked_time(rating.time);
+  if (action == merge_user) check_id(Side::users, rating.item);
+  if (action == merge_item || action == hide || action == unhide)
+    check_id(Side::items, rating.item);
+}
+
+}  // namespace
+
+void check_batch(const Scale& scale, const Batch& batch) {
+  for (const auto& [action, rating] : batch.changes()) check_change(scale, action, rating);
   for (const CatalogUpdate& update : batch.descriptions()) check_update(update);
   for (const SavedList& list : batch.saved_lists()) check_text("the list's name", list.name);
   for (const auto& [source, position] : batch.positions()) check_position(source, position);

@@ -69,6 +69,7 @@ void patch_times(NodeCache& cache, NodeCache::Update& update, Side side,
   if (side == Side::users) return update.drop(cache.histories[change.number]);
   update.patch_or_drop(cache.latest_raters, change.number, [&](const crn::LatestRaters& latest) {
     std::vector<crn::LatestRaters::Rater> raters;
+    raters.reserve(change.links.size());
     for (std::size_t i = 0; i < change.links.size(); ++i) {
       raters.push_back({change.links.times[i], change.links.arcs.numbers[i]});
     }

@@ -90,8 +90,15 @@ Answers expected_list(const Matrix& matrix, const Subject& subject, const Blend&
   if (blend.item) by_items = reference::item_offers(matrix, subject, *blend.item);
   if (!blend.user) return by_items;
   const reference::Method& method = *blend.user;
-  const std::size_t k = method.k;
-  const Answers neighbors = check_peers(ask_peers(k), matrix, subject, method, k);
+  std::size_t k = method.k;
+  Answers neighbors = check_peers(ask_peers(k), matrix, subject, method, k);
+  std::size_t ratings = 0;
+  for (const auto& [user, similarity] : neighbors) ratings += matrix.users().at(user).row.size();
+  if (method.takes_more_peers && !matrix.is_transposed() && neighbors.size() == k &&
+      ratings < 4000) {
+    k = std::min<std::size_t>(1200, k * 4000 / ratings);
+    neighbors = check_peers(ask_peers(k), matrix, subject, method, k);
+  }
   const Answers by_users = reference::offers(matrix, subject, neighbors, method);
   return blend.item ? reference::blended_offers(by_users, by_items, blend.item_share) : by_users;
 }

@@ -28,13 +28,22 @@ double drop_giants(const crn::Net& net, std::vector<crn::Scored>& nearest) {
   return ratings;
 }
 
-// Long profiles say more and cost more, so fewer of them are taken.
+// Long profiles say more and cost more, so fewer of them are taken, and more of short ones.
 std::vector<crn::Scored> nearest_peers(const crn::Net& net, const crn::Search& search,
                                        const Plan& plan) {
   std::vector<crn::Scored> nearest = search.nearest(net, plan.peers.k, plan.peers.floor);
   if (search.side() == Side::items) return nearest;
+  const bool may_be_more = nearest.size() == plan.peers.k;
   const double ratings = drop_giants(net, nearest);
-  if (plan.rule.k || ratings <= constants::enough_ratings) return nearest;
+  if (plan.rule.k) return nearest;
+  if (plan.fit_steps > 0 && may_be_more && ratings < constants::few_ratings) {
+    const double wanted =
+        static_cast<double>(plan.peers.k) * constants::few_ratings / std::max(ratings, 1.0);
+    nearest = search.nearest(net, std::min(static_cast<std::size_t>(wanted), constants::most_peers),
+                             plan.peers.floor);
+    drop_giants(net, nearest);
+  }
+  if (ratings <= constants::enough_ratings) return nearest;
   const double enough = static_cast<double>(nearest.size()) * constants::enough_ratings / ratings;
   crn::keep_best(net, Side::users,
                  std::max(static_cast<std::size_t>(enough), constants::fewest_peers), nearest);
@@ -70,16 +79,15 @@ ChosenPeers choose_peers(const crn::Net& net, const crn::TargetCase& target,
   net.gather(search.side(), peers.numbers, peers.arcs);
   peers.priors = priors_of(nearest, plan.sharpness);
 
-  std::size_t ratings = 0;
   double weighted = 0;
   for (std::size_t i = 0; i < nearest.size(); ++i) {
-    ratings += peers.arcs[i]->size();
+    peers.ratings += peers.arcs[i]->size();
     weighted += peers.priors[i] * static_cast<float>(peers.arcs[i]->size());
   }
   peers.mean_size = static_cast<float>(weighted);
   if (search.side() == Side::users) {
     const double share = static_cast<double>(target.arcs.size() * nearest.size()) /
-                         static_cast<double>(ratings) / constants::short_share;
+                         static_cast<double>(peers.ratings) / constants::short_share;
     peers.shortness = 1 / (1 + (share * share));
   }
   return peers;

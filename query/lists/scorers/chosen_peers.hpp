@@ -13,6 +13,8 @@ struct ChosenPeers {
   std::vector<const crn::Arcs*> arcs;
   /// They follow the similarities, and add up to 1. They are the weights of a plain vote.
   std::vector<float> priors;
+  /// How many ratings they have in all.
+  std::size_t ratings = 0;
   /// How many ratings a peer has, weighted by the priors.
   double mean_size = 0;
   /// From 0 to 1: how short a user's profile is beside those of the peers.

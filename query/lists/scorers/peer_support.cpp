@@ -80,13 +80,58 @@ LevelTable support_by_level(const Scale& scale) {
   return table;
 }
 
+// From 0 to 1: how much the peers look like a small sample of users drawn by chance. Such a sample
+// only estimates popularity, which the store knows exactly. It must follow the fit.
+double chance_of(const crn::Net& net, const crn::TargetCase& target, const ChosenPeers& peers,
+                 PeerRatings& ratings) {
+  const double smallness = 1 - (static_cast<double>(peers.ratings) / constants::ample_ratings);
+  if (smallness <= 0 || target.side != Side::users) return 0;
+  const crn::Scratch<crn::Buffer<std::int32_t>> counts;
+  counts->assign(ratings.raters->size(), 0);
+  ratings.matrix->add_present(std::vector<float>(peers.numbers.size(), 1), counts->data());
+
+  // The peers were chosen for the target's items, so only the other items are evidence. Each counts
+  // for one rating less than it has, since an item that one user rated can show no coincidence.
+  auto in_store = static_cast<double>(net.totals().ratings - net.totals().known.items);
+  for (const Number column : ratings.own_columns) {
+    (*counts)[column] = 0;
+    in_store -= std::max((*ratings.raters)[column] - 1, 0);
+  }
+  double sampled = 0;
+  double coincidences = 0;
+  for (std::size_t column = 0; column < counts->size(); ++column) {
+    const auto count = static_cast<float>((*counts)[column]);
+    const auto raters = static_cast<float>(std::max((*ratings.raters)[column], 1));
+    sampled += count * (raters - 1) / raters;
+    coincidences += count * (count - 1) / raters;
+  }
+  if (sampled == 0) return 0;
+  const double share = sampled / in_store;
+  const double lift = coincidences / (sampled * share);
+  const double doubt = std::clamp(1 - ((lift - 1) / constants::telling_lift), 0.0, 1.0);
+  return static_cast<float>(smallness * (1 - share) * doubt);
+}
+
+// A fit to peers who look like chance is a fit to noise, so the weights go that far back to a vote.
+void move_towards_vote(double chance, std::span<const float> priors, std::span<float> weights) {
+  double total = 0;
+  for (const float weight : weights) total += std::abs(weight);
+  const auto kept = static_cast<float>(1 - chance);
+  const auto moved = static_cast<float>(chance * total);
+  for (std::size_t v = 0; v < weights.size(); ++v) {
+    weights[v] = (kept * weights[v]) + (moved * priors[v]);
+  }
+}
+
 // Peers who share one item among their hundreds mostly share what everyone has rated. So the
 // shorter the profile, the more the list leans away from what is popular.
-crn::SupportFormula formula_for(const ChosenPeers& peers, float unit, const Plan& plan) {
+crn::SupportFormula formula_for(const ChosenPeers& peers, double chance, float unit,
+                                const Plan& plan) {
   return {
       .unit = unit,
       .count_offset = static_cast<float>(2 + (constants::short_caution * peers.shortness)),
-      .novelty = static_cast<float>(plan.novelty + (constants::short_novelty * peers.shortness))};
+      .novelty = static_cast<float>(plan.novelty + (constants::short_novelty * peers.shortness) -
+                                    (constants::chance_novelty * chance))};
 }
 
 // What an explanation needs once the scores are made.
@@ -121,12 +166,14 @@ Scores score_by_peer_support(const crn::Net& net, const crn::TargetCase& target,
 
   std::vector<float> weights =
       plan.fit_steps > 0 ? fitted_weights(net.scale(), target, peers, ratings, plan) : peers.priors;
+  const double chance = plan.fit_steps > 0 ? chance_of(net, target, peers, ratings) : 0;
+  if (chance > 0) move_towards_vote(chance, peers.priors, weights);
   const float unit = crn::scale_to_units(weights, INT16_MAX);
   const crn::Scratch<crn::Buffer<std::int32_t>> support;
   support->assign(ratings.raters->size(), 0);
   ratings.matrix->add_levels(weights, support_by_level(net.scale()).data(), support->data());
 
-  const crn::SupportFormula formula = formula_for(peers, unit, plan);
+  const crn::SupportFormula formula = formula_for(peers, chance, unit, plan);
   Scores scores{Candidates(std::move(ratings.columns))};
   crn::score_support(support->data(), ratings.raters->data(), formula,
                      scores.candidates.padded_scores());

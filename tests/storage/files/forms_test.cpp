@@ -26,8 +26,8 @@ TEST_CASE("layouts that people save give the same ratings") {
            "user,item,rating\nann,007,4.5\n李,x,2,,\n",
            "user,item,stars,,\nann,007,4.5\n李,x,2,\n",
            "ann,007,4.5,,,\n李,x,2,,,\n",
-           "\"\",\"user\",\"item\",\"Your "
-           "rating\"\n\"1\",\"ann\",\"007\",4.5\n\"2\",\"李\",\"x\",2\n",
+           ("\"\",\"user\",\"item\",\"Your rating\"\n"
+            "\"1\",\"ann\",\"007\",4.5\n\"2\",\"李\",\"x\",2\n"),
            "Unnamed: 0,USER ID,Item.Id,weight\n0,ann,007,4.5\n1,李,x,2\n",
            "\"user\" \"item\" \"rating\"\n\"7\" \"ann\"  \"007\" 4.5\n\"9\" \"李\" \"x\" 2\n",
            "user\titem\trating\n1\tann\t007\t4.5\n2\t李\tx\t2\n",

@@ -36,6 +36,7 @@ struct Method {
   double sharpness = 1;
   double novelty = 0.1;
   std::size_t steps = 0;
+  bool takes_more_peers = false;  ///< If they have few ratings.
   double ridge = 60;
 };
 

@@ -62,6 +62,30 @@ void fit(const Matrix& matrix, const Row& target, double ridge, std::size_t step
   }
 }
 
+double chance_of(const Matrix& matrix, const Subject& subject, const std::vector<Peer>& peers) {
+  Row counts;
+  double ratings = 0;
+  for (const Peer& peer : peers) {
+    ratings += static_cast<double>(peer.rated->size());
+    for (const auto& [item, rating] : *peer.rated) counts[item] += 1;
+  }
+  double in_store = 0;
+  double sampled = 0;
+  double coincidences = 0;
+  for (const auto& [item, column] : matrix.items()) {
+    if (subject.row.contains(item)) continue;
+    const double count = counts[item];
+    const double raters = raters_of(matrix, item);
+    in_store += raters - 1;
+    sampled += count * (raters - 1) / raters;
+    coincidences += count * (count - 1) / raters;
+  }
+  if (sampled == 0) return 0;
+  const double lift = coincidences * in_store / (sampled * sampled);
+  return std::max(0.0, 1 - (ratings / 10'000)) * (1 - (sampled / in_store)) *
+         std::clamp(1 - ((lift - 1) / 0.4), 0.0, 1.0);
+}
+
 }  // namespace
 
 Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neighbors,
@@ -94,6 +118,11 @@ Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neig
       method.ridge * 0.0033 * importances / rated * std::pow(weighted_size, 0.3) *
           (1 + (30 * shortness)),
       method.steps, peers);
+  const double chance =
+      matrix.is_transposed() || method.steps == 0 ? 0 : chance_of(matrix, subject, peers);
+  double weights = 0;
+  for (const Peer& peer : peers) weights += std::abs(peer.weight);
+  for (Peer& peer : peers) peer.weight += chance * ((weights * peer.prior) - peer.weight);
 
   Answers scores;
   for (const Peer& peer : peers) {
@@ -102,7 +131,7 @@ Answers offers(const Matrix& matrix, const Subject& subject, const Answers& neig
       scores[item].value += (method.steps > 0 ? peer.weight : peer.prior) *
                             std::min(1.0, 2 * matrix.preference(value)) *
                             std::pow(raters_of(matrix, item) + 2 + (30 * shortness),
-                                     -method.novelty - (0.6 * shortness));
+                                     chance - method.novelty - (0.6 * shortness));
     }
   }
   // Rounding decides the sign of a score that is all but zero.

@@ -54,6 +54,7 @@ Method overridden(Method method, const Rule& rule) {
   method.steps = rule.refit.value_or(method.steps);
   method.ridge = rule.ridge.value_or(method.ridge);
   method.k = rule.k.value_or(method.k);
+  method.takes_more_peers = !rule.k && method.steps > 0;
   method.center = rule.center.value_or(method.center);
   method.idf = rule.idf.value_or(method.idf);
   method.shrink = rule.shrink.value_or(method.shrink);
