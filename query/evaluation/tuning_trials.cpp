@@ -13,11 +13,11 @@ constexpr double copied_ratings_per_second = 400'000;
 constexpr double least_copied_ratings = 200'000;
 
 // Samples shrink with the budget and with the size of the store, so that a trial stays a small part
-// of the whole.
+// of the whole. Lists take many askers, since on a few hundred the search mostly finds luck.
 Trial sampled(Trial trial, const TuneOptions& options, const crn::Workers& workers) {
   const auto ratings = static_cast<double>(trial.net->totals().ratings);
   const double effort = options.budget.count() * static_cast<double>(workers.threads());
-  const double askers = effort * std::clamp(3e6 / ratings, 5.0, 30.0);
+  const double askers = effort * std::clamp(4e7 / ratings, 5.0, 60.0);
   const double pairs = effort * std::min(500.0, 6e8 / ratings / std::max(1.0, ratings / 4e6));
   trial.thin(static_cast<std::size_t>(std::max(askers, 100.0)),
              static_cast<std::size_t>(std::max(pairs, 200.0)));
