@@ -35,10 +35,11 @@ HWY_INLINE FloatVector power_of(FloatVector value, float power) {
     return sum;
   };
   // Least-squares fits of log₂(1 + x) for x from 0 to 1, and of 2ˣ for x from −½ to ½.
-  constexpr std::array<float, 7> log2_of_fraction{
+  // Unless they are static, g++ 12's address sanitizer reports a use after their scope.
+  static constexpr std::array<float, 7> log2_of_fraction{
       -0.02579071F, 0.12146853F, -0.27733723F, 0.45715613F, -0.71803320F, 1.44253476F, 0};
-  constexpr std::array<float, 5> exp2_of_fraction{0.00967218F, 0.05592212F, 0.24022228F,
-                                                  0.69312102F, 1};
+  static constexpr std::array<float, 5> exp2_of_fraction{0.00967218F, 0.05592212F, 0.24022228F,
+                                                         0.69312102F, 1};
 
   const auto bits = hn::Sub(hn::BitCast(ints, value), hn::BitCast(ints, hn::Set(d, 1)));
   const auto fraction = hn::ConvertTo(d, hn::And(bits, hn::Set(ints, (1 << 23) - 1)));
