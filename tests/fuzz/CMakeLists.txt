@@ -41,4 +41,4 @@ add_executable(fuzz_records records.cpp one_record.cpp ${schema_sources} ${forma
   ${PROJECT_SOURCE_DIR}/query/rules/option_values.cpp ${PROJECT_SOURCE_DIR}/query/rules/rule_options.cpp)
 cairn_target(fuzz_records)
 target_include_directories(fuzz_records SYSTEM PRIVATE ${CAPNPC_OUTPUT_DIR})
-target_link_libraries(fuzz_records PRIVATE cairn_fuzz CapnProto::capnp)
+target_link_libraries(fuzz_records PRIVATE cairn_fuzz CapnProto::capnp hwy::hwy_contrib)
