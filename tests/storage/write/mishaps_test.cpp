@@ -95,6 +95,9 @@ TEST_CASE_FIXTURE(OpenStore, "writes fail while the folder is away, and work onc
   CHECK(verified_ratings(folder).size() == 2);
 }
 
+// The undefined-behaviour sanitizer opens a pipe to check an object's type, and blames the object
+// if it cannot.
+#ifndef CAIRN_SANITIZED
 TEST_CASE_FIXTURE(OpenStore, "writes recover from running out of descriptors") {
   rlimit usual{};
   ::getrlimit(RLIMIT_NOFILE, &usual);
@@ -115,6 +118,7 @@ TEST_CASE_FIXTURE(OpenStore, "writes recover from running out of descriptors") {
   CHECK_FALSE(store->write_fault());
   CHECK(verified_ratings(folder).size() == 2);
 }
+#endif
 
 TEST_CASE_FIXTURE(OpenStore,
                   "a table that may not be read is not called damaged, or repaired away") {
